@@ -1,0 +1,3 @@
+//! Passes that bring a module within what HLSL can say.
+
+pub mod promote_initializers;

@@ -1,0 +1,98 @@
+use rustc_hash::FxHashMap;
+use shaderpass::prelude::*;
+
+/// Puts each struct and array value in a `let` before it is used.
+///
+/// HLSL allows a struct or array literal only as the initializer of a declaration. Users in one
+/// block share a `let`, and the order of loads, stores and calls never changes. At module scope
+/// the initializers of variables are promoted, with nested structs split out. One that is all zero
+/// stays, since DXC fails to fold the split form. The idea is Tint's.
+///
+/// ```wgsl
+/// return only(array<u32, 1>(4u));
+/// ```
+///
+/// becomes
+///
+/// ```wgsl
+/// let v = array<u32, 1>(4u);
+/// return only(v);
+/// ```
+#[pass(allows(ShaderIoVariables), adds(ModuleScopeLets), ensures(literals_only_initialize))]
+pub fn promote_initializers(module: &mut Module) {
+    let mut lets = FxHashMap::default();
+    for Use { inst, index } in aggregate_operands(module) {
+        let (block, is_global) = (module.block_of(inst), module.function_of(inst).is_none());
+        module.wrap_operand(inst, index, |b, value| match is_global {
+            true => promote_global(b, &mut lets, value),
+            false => {
+                *lets.entry((block, b.unnamed_constant(value))).or_insert_with(|| declare(b, value))
+            }
+        });
+    }
+}
+
+/// The operands to promote, in program order.
+fn aggregate_operands(module: &Module) -> Vec<Use> {
+    let mut found = Vec::new();
+    for inst in module.find_all::<Inst>() {
+        let is_global = module.block_of(inst) == module.root();
+        if module.op(inst) == Op::Let || (module.op(inst) == Op::Var) != is_global {
+            continue;
+        }
+        for (index, &value) in module.operands(inst).iter().enumerate() {
+            let qualifies = module.is_aggregate(module.ty(value))
+                && match module.def(value) {
+                    Some(def) => module.op(def) != Op::Let,
+                    None => module.is_constant(value) && !(is_global && module.is_zero(value)),
+                };
+            found.extend(qualifies.then_some(Use { inst, index }));
+        }
+    }
+    found
+}
+
+fn declare(b: &Builder<'_>, value: Value) -> Value {
+    let declared = b.let_("", value);
+    b.move_name(value, declared);
+    declared
+}
+
+/// Types nest only so deep, which bounds the recursion.
+fn promote_global(
+    b: &Builder<'_>,
+    lets: &mut FxHashMap<(Block, Value), Value>,
+    value: Value,
+) -> Value {
+    let key = (b.root(), b.unnamed_constant(value));
+    if let Some(&declared) = lets.get(&key) {
+        return declared;
+    }
+    let is_struct = |value| b.type_kind(b.ty(value)) == TypeKind::Struct;
+    let literal = match b.as_constant(value) {
+        Some(Constant::Composite(mut members)) if is_struct(value) => {
+            for member in
+                members.iter_mut().filter(|member| is_struct(**member) && !b.is_zero(**member))
+            {
+                *member = promote_global(b, lets, *member);
+            }
+            b.construct(b.ty(value), members)
+        }
+        _ => value,
+    };
+    *lets.entry(key).or_insert(declare(b, literal))
+}
+
+/// An override expression may hold a literal anywhere, since no HLSL is written for it.
+fn literals_only_initialize(module: &Module) -> PassResult {
+    for Use { inst, index } in aggregate_operands(module) {
+        let value = module.operands(inst)[index];
+        let is_literal = module.is_constant(value) || module.def_as::<Construct>(value).is_some();
+        if is_literal && !matches!(module.op(inst), Op::Var | Op::Construct) {
+            return Err(module
+                .diagnose(inst, "a struct or array literal is an operand here")
+                .into());
+        }
+    }
+    Ok(())
+}

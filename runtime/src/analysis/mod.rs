@@ -1,0 +1,76 @@
+//! Facts about a module, computed on demand and kept until it changes.
+
+mod call_graph;
+mod dominance;
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use call_graph::CallGraph;
+pub use dominance::Dominance;
+
+use crate::ir::{Module, Revision};
+
+/// Facts computed from a module. A pass gets one by taking a reference to it as a parameter.
+///
+/// ```
+/// # extern crate shaderpass_runtime as shaderpass;
+/// use shaderpass::prelude::*;
+///
+/// struct LoopCount(usize);
+///
+/// impl Analysis for LoopCount {
+///     fn compute(module: &Module) -> Self {
+///         Self(module.find_all::<Loop>().len())
+///     }
+/// }
+///
+/// #[pass]
+/// fn count_loops(module: &mut Module, loops: &LoopCount) {
+///     module.count("loops", loops.0 as u64);
+/// }
+/// # assert_eq!(Module::new().analysis::<LoopCount>().0, 0);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an analysis",
+    label = "a pass's reference parameters are analyses",
+    note = "take an option by value, or implement `Analysis` for `{Self}`"
+)]
+pub trait Analysis: Send + Sync + Sized + 'static {
+    /// Computes the facts. It may ask the module for other analyses.
+    fn compute(module: &Module) -> Self;
+}
+
+type Entries = Vec<(Revision, Arc<dyn Any + Send + Sync>)>;
+
+#[derive(Default)]
+pub(crate) struct Cache(Mutex<Entries>);
+
+impl Cache {
+    fn entries(&self) -> MutexGuard<'_, Entries> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.entries().clone()))
+    }
+}
+
+impl Module {
+    /// An analysis of the module as it is now. It is computed once for each revision.
+    pub fn analysis<A: Analysis>(&self) -> Arc<A> {
+        let now = self.revision();
+        let cached = {
+            let mut entries = self.cache.entries();
+            entries.retain(|&(revision, _)| revision == now);
+            entries.iter().find_map(|(_, entry)| Arc::clone(entry).downcast().ok())
+        };
+        cached.unwrap_or_else(|| {
+            let fresh = Arc::new(A::compute(self));
+            self.cache.entries().push((now, fresh.clone()));
+            fresh
+        })
+    }
+}

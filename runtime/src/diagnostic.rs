@@ -1,0 +1,115 @@
+//! Messages that show where in a shader something is.
+
+use std::fmt;
+
+use codespan_reporting::diagnostic::{self, Label};
+use codespan_reporting::files::SimpleFile;
+use codespan_reporting::term;
+
+use crate::ir::{Origin, Source};
+
+/// What is wrong with a shader or a module, and where.
+///
+/// It displays as one line for the cause, and then the places and notes.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    message: String,
+    details: String,
+}
+
+impl Diagnostic {
+    /// A diagnostic with only a cause.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), details: String::new() }
+    }
+
+    /// The cause, without places and notes.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Adds a place: lines of the shader, an offset in a binary, or a line of Rust. The label may
+    /// be empty.
+    #[must_use]
+    pub fn at(self, source: Option<&Source>, origin: Origin, label: &str) -> Self {
+        let suffix = if label.is_empty() { String::new() } else { format!(": {label}") };
+        let place = match (origin, source) {
+            (Origin::Rust(line), _) => format!("  --> built at {line}{suffix}"),
+            (Origin::Shader { start, end }, Some(source)) => match source.contents() {
+                Some(text) => excerpt(source.name(), text, start as usize..end as usize, label),
+                None => format!("  --> {}, at byte {start}{suffix}", source.name()),
+            },
+            (_, Some(source)) => format!("  --> {}{suffix}", source.name()),
+            (_, None) => return self,
+        };
+        self.with_detail(&place)
+    }
+
+    /// Adds a line of explanation or advice.
+    #[must_use]
+    pub fn note(self, note: impl fmt::Display) -> Self {
+        self.with_detail(&format!("  = {note}"))
+    }
+
+    pub(crate) fn with_detail(mut self, detail: &str) -> Self {
+        self.details.push('\n');
+        self.details.push_str(detail.trim_end());
+        self
+    }
+
+    pub(crate) fn prefixed(mut self, prefix: impl fmt::Display) -> Self {
+        self.message = format!("{prefix}{}", self.message);
+        self
+    }
+}
+
+fn excerpt(name: &str, text: &str, bytes: std::ops::Range<usize>, label: &str) -> String {
+    /// A longer line, as in a minified shader, is given by number alone.
+    const LONGEST_LINE: usize = 400;
+    let start = text.floor_char_boundary(bytes.start);
+    let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |newline| start + newline);
+    let end = text.floor_char_boundary(bytes.end).clamp(start, line_end);
+    let report = diagnostic::Diagnostic::error()
+        .with_label(Label::primary((), start..end).with_message(label));
+    let rendered = (line_end - line_start <= LONGEST_LINE).then(|| {
+        term::emit_into_string(&term::Config::default(), &SimpleFile::new(name, text), &report)
+    });
+    match rendered {
+        // The first line is a heading with no message.
+        Some(Ok(rendered)) => rendered.split_once('\n').map_or("", |(_, rest)| rest).to_owned(),
+        _ => {
+            let line = text[..start].matches('\n').count() + 1;
+            let column = text[line_start..start].chars().count() + 1;
+            let shown: String = text[start..line_end].chars().take(60).collect();
+            format!("  --> {name}:{line}:{column}, at `{shown}` {label}")
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.message, self.details)
+    }
+}
+
+/// As `Display`, so that `?` in `main` and `unwrap` in a test show the message as it is meant.
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// A sentence that offers the candidate nearest to a misspelt word, if one is near.
+pub(crate) fn did_you_mean<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> String {
+    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(word, name), name));
+    match scored.filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((_, name)) => format!("; did you mean `{name}`?"),
+        None => String::new(),
+    }
+}

@@ -1,0 +1,149 @@
+//! The module's own methods, offered by the builder. What the module lends, the builder copies.
+
+use super::Builder;
+use crate::ir::*;
+use crate::pass::Subject;
+
+macro_rules! forward {
+    ($(fn $name:ident $(<$view:ident>)? ($($arg:ident: $ty:ty),*) $(-> $result:ty)? $(=> $own:expr)?;)*) => {$(
+        #[doc = concat!("See [`Module::", stringify!($name), "`].")]
+        #[track_caller]
+        pub fn $name $(<$view: View>)? (&self, $($arg: $ty),*) $(-> $result)? {
+            $(($own))? (self.module.borrow_mut().$name($($arg),*))
+        }
+    )*};
+}
+
+fn owned(name: Option<&str>) -> Option<String> {
+    name.map(str::to_owned)
+}
+
+/// # Reading
+impl Builder<'_> {
+    forward! {
+        fn ty(value: Value) -> Type;
+        fn name(value: Value) -> Option<String> => owned;
+        fn attributes(value: Value) -> Attributes;
+        fn def(value: Value) -> Option<Inst>;
+        fn def_as<V>(value: Value) -> Option<V>;
+        fn is_global(value: Value) -> bool;
+        fn uses(value: Value) -> Vec<Use>;
+        fn use_count(value: Value) -> usize;
+
+        fn op(inst: Inst) -> Op;
+        fn operands(inst: Inst) -> Vec<Value> => <[Value]>::to_vec;
+        fn result(inst: Inst) -> Option<Value>;
+        fn view<V>(inst: Inst) -> Option<V>;
+        fn argument(call: &BuiltinCall, name: &str) -> Option<Value>;
+        fn origin(inst: Inst) -> Origin;
+        fn is_removed(inst: Inst) -> bool;
+        fn block_of(inst: Inst) -> Block;
+        fn function_of(inst: Inst) -> Option<Function>;
+        fn previous(inst: Inst) -> Option<Inst>;
+        fn next(inst: Inst) -> Option<Inst>;
+        fn blocks(inst: Inst) -> Vec<Block>;
+        fn root() -> Block;
+        fn owner(block: Block) -> Option<Inst>;
+        fn insts(block: Block) -> Vec<Inst>;
+        fn terminator(block: Block) -> Option<Inst>;
+        fn is_empty(block: Block) -> bool;
+        fn case_selectors(case: Block) -> Vec<Value> => <[Value]>::to_vec;
+        fn is_default_case(case: Block) -> bool;
+
+        fn functions() -> Vec<Function>;
+        fn entry_points() -> Vec<Function>;
+        fn find_function(name: &str) -> Option<Function>;
+        fn function_name(function: Function) -> String => str::to_owned;
+        fn params(function: Function) -> Vec<Value>;
+        fn result_type(function: Function) -> Option<Type>;
+        fn result_io(function: Function) -> Io;
+        fn body(function: Function) -> Block;
+        fn stage(function: Function) -> Option<Stage>;
+        fn workgroup_size(function: Function) -> Option<[Value; 3]>;
+        fn calls_to(function: Function) -> Vec<Inst>;
+        fn returns(function: Function) -> Vec<Inst>;
+        fn inputs(entry: Function) -> Vec<IoField>;
+        fn outputs(entry: Function) -> Vec<IoField>;
+        fn globals() -> Vec<Value>;
+
+        fn type_kind(ty: Type) -> TypeKind;
+        fn type_name(ty: Type) -> String;
+        fn as_pointer(ty: Type) -> Option<Pointer>;
+        fn size_of(ty: Type) -> u32;
+        fn align_of(ty: Type) -> u32;
+        fn is_constructible(ty: Type) -> bool;
+        fn is_aggregate(ty: Type) -> bool;
+        fn is_handle(ty: Type) -> bool;
+        fn element_count(ty: Type) -> Option<u32>;
+        fn element_type(ty: Type, index: u32) -> Option<Type>;
+        fn struct_name(ty: Type) -> Option<String> => owned;
+        fn members(ty: Type) -> Vec<Member>;
+        fn offset_of(ty: Type, member: u32) -> Option<u32>;
+
+        fn is_constant(value: Value) -> bool;
+        fn is_zero(value: Value) -> bool;
+        fn unnamed_constant(value: Value) -> Value;
+        fn as_constant(value: Value) -> Option<Constant>;
+        fn as_literal(value: Value) -> Option<Literal>;
+        fn as_index(value: Value) -> Option<u32>;
+    }
+}
+
+/// # Editing
+impl Builder<'_> {
+    forward! {
+        fn remove(inst: Inst);
+        fn remove_if_unused(value: Value);
+        fn move_to(inst: Inst, position: Position);
+        fn set_operand(inst: Inst, index: usize, value: Value);
+        fn push_operand(inst: Inst, value: Value);
+        fn replace_uses(old: Value, new: Value);
+        fn set_name(value: Value, name: &str);
+        fn move_name(from: Value, to: Value);
+        fn add_case(switch: Inst, selectors: &[Value], is_default: bool) -> Block;
+        fn add_function(name: &str, result: Option<Type>) -> Function;
+        fn add_param(function: Function, name: &str, ty: Type) -> Value;
+        fn add_global(name: &str, space: AddressSpace, ty: Type) -> Value;
+        fn add_resource(name: &str, group: u32, ty: Type) -> Value;
+        fn intern_type(kind: TypeKind) -> Type;
+        fn atomic_type(scalar: Scalar) -> Type;
+        fn pointer_type(space: AddressSpace, pointee: Type) -> Type;
+        fn zero(ty: Type) -> Value;
+        fn composite(ty: Type, elements: &[Value]) -> Option<Value>;
+        fn count(counter: &str, amount: u64);
+    }
+}
+
+// These convert their arguments before they borrow the module, since a conversion is the caller's code.
+impl Builder<'_> {
+    /// See [`Module::find_input`].
+    pub fn find_input(&self, entry: Function, wanted: impl Into<Io>) -> Option<IoField> {
+        let wanted = wanted.into();
+        self.module.borrow().find_input(entry, wanted)
+    }
+
+    /// See [`Module::find_output`].
+    pub fn find_output(&self, entry: Function, wanted: impl Into<Io>) -> Option<IoField> {
+        let wanted = wanted.into();
+        self.module.borrow().find_output(entry, wanted)
+    }
+
+    /// See [`Module::array_type`].
+    pub fn array_type(&self, element: Type, length: impl Into<ArrayLength>) -> Type {
+        let length = length.into();
+        self.module.borrow_mut().array_type(element, length)
+    }
+
+    /// See [`Module::add_struct`].
+    #[track_caller]
+    pub fn add_struct(&self, name: &str, members: impl IntoIterator<Item = Member>) -> Type {
+        let members: Vec<_> = members.into_iter().collect();
+        self.module.borrow_mut().add_struct(name, members)
+    }
+
+    /// See [`Module::remark`].
+    pub fn remark(&self, at: impl Into<Subject>, text: impl Into<String>) {
+        let (at, text) = (at.into(), text.into());
+        self.module.borrow_mut().remark(at, text);
+    }
+}

@@ -1,0 +1,194 @@
+//! Interned constants, and names for them.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::ids::{Arena, Run};
+use super::module::{Def, ValueData};
+use super::{Literal, Module, Type, TypeKind, Value};
+
+/// What a constant holds. Each constant has one form: the first of these that fits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Constant {
+    /// A scalar.
+    Literal(Literal),
+    /// A composite of nothing but zeros.
+    Zero,
+    /// A vector, matrix or array whose elements are all this constant.
+    Splat(Value),
+    /// Any other composite, with a constant for each element.
+    Composite(Vec<Value>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ConstantData {
+    Literal(Literal),
+    /// No elements for zero, one for a splat, or else all of them.
+    Elements(Run),
+}
+
+/// What makes a constant distinct.
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Literal(Literal),
+    Elements(Type, &'a [Value]),
+}
+
+fn key_of<'a>(values: &Arena<Value, ValueData>, pool: &'a [Value], value: Value) -> Key<'a> {
+    match values[value].def {
+        Def::Constant(ConstantData::Literal(literal)) => Key::Literal(literal),
+        Def::Constant(ConstantData::Elements(run)) => {
+            Key::Elements(values[value].ty, &pool[run.range()])
+        }
+        _ => unreachable!("only constants are interned"),
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Constants {
+    interned: HashTable<Value>,
+    named: Vec<Value>,
+}
+
+/// # Constants
+impl Module {
+    fn intern_constant(&mut self, key: Key<'_>) -> Value {
+        let Self { values, value_lists: pool, constants, .. } = self;
+        let hash = FxBuildHasher.hash_one(&key);
+        if let Some(&old) = constants.interned.find(hash, |&old| key_of(values, pool, old) == key) {
+            return old;
+        }
+        let (ty, data) = match key {
+            Key::Literal(literal) => (literal.scalar().into(), ConstantData::Literal(literal)),
+            Key::Elements(ty, elements) => {
+                (ty, ConstantData::Elements(Run::append(pool, elements.iter().copied())))
+            }
+        };
+        let value = Value::at(values.push(ValueData::new(ty, Def::Constant(data))));
+        let rehash = |&old: &Value| FxBuildHasher.hash_one(key_of(values, pool, old));
+        constants.interned.insert_unique(hash, value, rehash);
+        value
+    }
+
+    /// A scalar constant.
+    pub fn constant(&mut self, literal: impl Into<Literal>) -> Value {
+        self.intern_constant(Key::Literal(literal.into()))
+    }
+
+    /// The zero of a type. If it has none, the result has [`Type::INVALID`].
+    pub fn zero(&mut self, ty: Type) -> Value {
+        match self.type_kind(ty) {
+            TypeKind::Scalar(scalar) => self.constant(Literal::zero(scalar)),
+            _ if self.is_constructible(ty) => self.intern_constant(Key::Elements(ty, &[])),
+            _ => self.intern_constant(Key::Elements(Type::INVALID, &[])),
+        }
+    }
+
+    /// A composite constant, from one constant for each element or, except for a struct, one for
+    /// them all. Returns `None` if the elements are not constants or do not fit the type.
+    pub fn composite(&mut self, ty: Type, elements: &[Value]) -> Option<Value> {
+        let count = self.element_count(ty).filter(|_| self.is_constructible(ty))?;
+        let can_splat = self.type_kind(ty) != TypeKind::Struct;
+        if elements.len() != count as usize && !(can_splat && elements.len() == 1) {
+            return None;
+        }
+        let mut plain = SmallVec::<[Value; 8]>::new();
+        for (index, &element) in (0..).zip(elements) {
+            if !self.is_constant(element) || self.element_type(ty, index) != Some(self.ty(element))
+            {
+                return None;
+            }
+            plain.push(self.unnamed_constant(element));
+        }
+        if plain.iter().all(|&element| self.is_zero(element)) {
+            plain.clear();
+        } else if can_splat && plain.iter().all(|&element| element == plain[0]) {
+            plain.truncate(1);
+        }
+        Some(self.intern_constant(Key::Elements(ty, &plain)))
+    }
+
+    /// Declares a module-scope name for a constant, like WGSL's `const`. The result is a value of
+    /// its own, so that writers can use the name where the author did.
+    ///
+    /// # Panics
+    /// If the value is not a constant.
+    #[track_caller]
+    pub fn add_named_constant(&mut self, name: &str, constant: Value) -> Value {
+        assert!(self.is_constant(constant), "`{name}` must be given a constant");
+        self.revision.touch();
+        let mut data =
+            ValueData::new(self.ty(constant), Def::Named(self.unnamed_constant(constant)));
+        data.name = Some(self.symbols.declare_fresh(name));
+        let value = Value::at(self.values.push(data));
+        self.constants.named.push(value);
+        value
+    }
+
+    /// The constants declared by [`add_named_constant`](Self::add_named_constant).
+    pub fn named_constants(&self) -> Vec<Value> {
+        self.constants.named.clone()
+    }
+
+    /// The interned constant behind a named one. Any other value is returned as it is. Two
+    /// constants hold the same thing exactly when this gives the same value for both.
+    #[inline]
+    pub fn unnamed_constant(&self, value: Value) -> Value {
+        match self.values[value].def {
+            Def::Named(constant) => constant,
+            _ => value,
+        }
+    }
+
+    #[inline]
+    fn constant_data(&self, value: Value) -> Option<ConstantData> {
+        match self.values[self.unnamed_constant(value)].def {
+            Def::Constant(data) => Some(data),
+            _ => None,
+        }
+    }
+
+    /// Whether a value is a constant.
+    #[inline]
+    pub fn is_constant(&self, value: Value) -> bool {
+        matches!(self.values[value].def, Def::Constant(_) | Def::Named(_))
+    }
+
+    /// Whether a value is a constant whose bits are all zero.
+    pub fn is_zero(&self, value: Value) -> bool {
+        self.constant_data(value).is_some_and(|data| match data {
+            ConstantData::Literal(literal) => literal.is_zero(),
+            ConstantData::Elements(run) => run.len == 0,
+        })
+    }
+
+    /// What a constant holds.
+    pub fn as_constant(&self, value: Value) -> Option<Constant> {
+        Some(match self.constant_data(value)? {
+            ConstantData::Literal(literal) => Constant::Literal(literal),
+            ConstantData::Elements(run) => match self.value_lists[run.range()] {
+                [] => Constant::Zero,
+                [all] if self.type_kind(self.ty(value)) != TypeKind::Struct => Constant::Splat(all),
+                ref each => Constant::Composite(each.to_vec()),
+            },
+        })
+    }
+
+    /// The value of a scalar constant.
+    #[inline]
+    pub fn as_literal(&self, value: Value) -> Option<Literal> {
+        match self.constant_data(value)? {
+            ConstantData::Literal(literal) => Some(literal),
+            ConstantData::Elements(_) => None,
+        }
+    }
+
+    /// The value of an integer constant that can serve as an index.
+    pub fn as_index(&self, value: Value) -> Option<u32> {
+        self.as_literal(value)?.as_int()?.try_into().ok()
+    }
+}

@@ -1,0 +1,169 @@
+//! Typed indices into a module's arenas, and dense tables keyed by them.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut, Range};
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// An id that can key a [`Table`].
+pub trait Id: Copy + sealed::Sealed {
+    /// The position in its arena. Things made later have higher positions.
+    fn index(self) -> usize;
+}
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $vis:vis $name:ident = $prefix:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $vis struct $name(NonZeroU32);
+
+        impl $name {
+            pub(crate) const fn at(index: usize) -> Self {
+                assert!(index < u32::MAX as usize, "the module is too large");
+                Self(NonZeroU32::MIN.saturating_add(index as u32))
+            }
+
+            pub(crate) const fn position(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+
+        impl sealed::Sealed for $name {}
+
+        impl Id for $name {
+            #[inline]
+            fn index(self) -> usize {
+                self.position()
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}{}", $prefix, self.position())
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// An SSA value: a constant, a parameter or the result of an instruction.
+    pub Value = "value";
+    /// An instruction.
+    pub Inst = "inst";
+    /// A list of instructions. Each but the module's root block ends in a terminator.
+    pub Block = "block";
+    /// A function. One with a [`Stage`](crate::ir::Stage) is an entry point.
+    pub Function = "function";
+    /// A type. Types are interned, so equal ids mean equal types. Scalars, vectors and matrices
+    /// have the same id in every module.
+    pub Type = "type";
+    pub(crate) Symbol = "symbol";
+    pub(crate) Slot = "slot";
+}
+
+/// A dense map from ids to values, in which every id starts out with the default value.
+///
+/// ```
+/// # use shaderpass_runtime::ir::{Table, Type};
+/// let mut seen = Table::<Type, bool>::new();
+/// seen[Type::F32] = true;
+/// assert!(seen[Type::F32] && !seen[Type::VEC4F]);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Table<K, V> {
+    items: Vec<V>,
+    default: V,
+    key: PhantomData<K>,
+}
+
+impl<K: Id, V: Default> Table<K, V> {
+    /// Makes a table of default values.
+    pub fn new() -> Self {
+        Self { items: Vec::new(), default: V::default(), key: PhantomData }
+    }
+}
+
+impl<K: Id, V: Default> Default for Table<K, V> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<K: Id, V> Index<K> for Table<K, V> {
+    type Output = V;
+
+    fn index(&self, key: K) -> &V {
+        self.items.get(key.index()).unwrap_or(&self.default)
+    }
+}
+
+impl<K: Id, V: Default> IndexMut<K> for Table<K, V> {
+    fn index_mut(&mut self, key: K) -> &mut V {
+        if key.index() >= self.items.len() {
+            self.items.resize_with((key.index() + 1).next_power_of_two(), V::default);
+        }
+        &mut self.items[key.index()]
+    }
+}
+
+/// Storage that only grows, so that an id never comes to mean something else.
+#[derive(Clone)]
+pub(crate) struct Arena<K, V> {
+    items: Vec<V>,
+    key: PhantomData<K>,
+}
+
+impl<K, V> Default for Arena<K, V> {
+    fn default() -> Self {
+        Self { items: Vec::new(), key: PhantomData }
+    }
+}
+
+impl<K, V> Arena<K, V> {
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Appends an item and returns its position.
+    pub fn push(&mut self, item: V) -> usize {
+        self.items.push(item);
+        self.items.len() - 1
+    }
+}
+
+impl<K: Id, V> Index<K> for Arena<K, V> {
+    type Output = V;
+
+    fn index(&self, key: K) -> &V {
+        &self.items[key.index()]
+    }
+}
+
+impl<K: Id, V> IndexMut<K> for Arena<K, V> {
+    fn index_mut(&mut self, key: K) -> &mut V {
+        &mut self.items[key.index()]
+    }
+}
+
+/// A run of items in a shared pool. It keeps arena entries `Copy`, and so a clone a memcpy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Run {
+    pub fn append<T>(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
+        let start = pool.len();
+        pool.extend(items);
+        Self { start: start as u32, len: (pool.len() - start) as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..(self.start + self.len) as usize
+    }
+}

@@ -1,0 +1,184 @@
+//! Reading values, instructions and blocks.
+
+use std::iter::successors;
+
+use super::ids::Slot;
+use super::module::Def;
+use super::{Attributes, Block, Function, Id, Inst, Module, Op, Origin, Type, Value, View};
+
+/// One place where a value is an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Use {
+    /// The instruction that uses the value.
+    pub inst: Inst,
+    /// Which of its operands the value is.
+    pub index: usize,
+}
+
+/// # Values, instructions and blocks
+///
+/// Queries that return a `Vec` can be looped over while the module is edited.
+impl Module {
+    /// The type of a value.
+    #[inline]
+    pub fn ty(&self, value: Value) -> Type {
+        self.values[value].ty
+    }
+
+    /// The name of a value. Names need not be distinct: writers add a suffix where they must.
+    pub fn name(&self, value: Value) -> Option<&str> {
+        self.values[value].name.map(|name| self.symbols.get(name))
+    }
+
+    /// The attributes of a parameter, a module-scope variable or an override.
+    pub fn attributes(&self, value: Value) -> Attributes {
+        self.attributes.get(&value).copied().unwrap_or_default()
+    }
+
+    /// The instruction whose result a value is. Constants and parameters have none.
+    #[inline]
+    pub fn def(&self, value: Value) -> Option<Inst> {
+        match self.values[value].def {
+            Def::Result(inst) => Some(inst),
+            _ => None,
+        }
+    }
+
+    /// The instruction whose result a value is, if it is of the kind `V`.
+    pub fn def_as<V: View>(&self, value: Value) -> Option<V> {
+        self.view(self.def(value)?)
+    }
+
+    /// Whether a value is the result of an instruction in the root block.
+    pub fn is_global(&self, value: Value) -> bool {
+        self.def(value).is_some_and(|inst| self.block_of(inst) == self.root())
+    }
+
+    /// The uses of a value, oldest first.
+    pub fn uses(&self, value: Value) -> Vec<Use> {
+        let mut uses: Vec<_> = self.use_iter(value).collect();
+        uses.reverse();
+        uses
+    }
+
+    pub(crate) fn use_iter(&self, value: Value) -> impl Iterator<Item = Use> {
+        successors(self.values[value].first_use, |&slot| self.slots[slot].next).map(|slot: Slot| {
+            let inst = self.slots[slot].user;
+            Use { inst, index: slot.index() - self.insts[inst].operands.start as usize }
+        })
+    }
+
+    /// The number of uses of a value.
+    #[inline]
+    pub fn use_count(&self, value: Value) -> usize {
+        self.values[value].use_count as usize
+    }
+
+    /// What an instruction does.
+    #[inline]
+    pub fn op(&self, inst: Inst) -> Op {
+        self.insts[inst].op
+    }
+
+    /// The operands of an instruction.
+    #[inline]
+    pub fn operands(&self, inst: Inst) -> &[Value] {
+        &self.operands[self.insts[inst].operands.range()]
+    }
+
+    /// The result of an instruction.
+    #[inline]
+    pub fn result(&self, inst: Inst) -> Option<Value> {
+        self.insts[inst].result
+    }
+
+    /// An instruction with its operands by name, if it is of the kind `V` and not removed.
+    pub fn view<V: View>(&self, inst: Inst) -> Option<V> {
+        if self.is_removed(inst) { None } else { V::read(self, inst) }
+    }
+
+    /// Where an instruction came from.
+    pub fn origin(&self, inst: Inst) -> Origin {
+        self.insts[inst].origin
+    }
+
+    /// Whether an instruction was removed.
+    #[inline]
+    pub fn is_removed(&self, inst: Inst) -> bool {
+        self.insts[inst].removed
+    }
+
+    /// The block that holds an instruction.
+    #[inline]
+    pub fn block_of(&self, inst: Inst) -> Block {
+        self.insts[inst].block
+    }
+
+    /// The function that holds an instruction. Those of the root block have none.
+    pub fn function_of(&self, inst: Inst) -> Option<Function> {
+        self.blocks[self.block_of(inst)].function
+    }
+
+    /// The instruction before this one in its block.
+    pub fn previous(&self, inst: Inst) -> Option<Inst> {
+        self.insts[inst].prev
+    }
+
+    /// The instruction after this one in its block.
+    pub fn next(&self, inst: Inst) -> Option<Inst> {
+        self.insts[inst].next
+    }
+
+    /// The blocks of an `if` (true, false), a `loop` (body, continuing) or a `switch` (its cases).
+    pub fn blocks(&self, inst: Inst) -> Vec<Block> {
+        self.child_blocks(inst).collect()
+    }
+
+    pub(crate) fn child_blocks(&self, inst: Inst) -> impl Iterator<Item = Block> {
+        successors(self.insts[inst].first_block, |&block| self.blocks[block].sibling)
+    }
+
+    /// The `if`, `loop` or `switch` that owns a block.
+    pub fn owner(&self, block: Block) -> Option<Inst> {
+        self.blocks[block].owner
+    }
+
+    /// The instructions of a block, without those of the blocks inside it.
+    pub fn insts(&self, block: Block) -> Vec<Inst> {
+        self.block_iter(block).collect()
+    }
+
+    pub(crate) fn block_iter(&self, block: Block) -> impl Iterator<Item = Inst> {
+        successors(self.blocks[block].first, |&inst| self.insts[inst].next)
+    }
+
+    /// The terminator of a block, once it has one.
+    pub fn terminator(&self, block: Block) -> Option<Inst> {
+        self.blocks[block].last.filter(|&last| self.op(last).is_terminator())
+    }
+
+    /// Whether a block does nothing but `exit`.
+    pub fn is_empty(&self, block: Block) -> bool {
+        self.blocks[block].first.is_some_and(|first| self.op(first) == Op::Exit)
+    }
+
+    /// The constants that select a case of a `switch`.
+    pub fn case_selectors(&self, case: Block) -> &[Value] {
+        &self.value_lists[self.blocks[case].selectors.range()]
+    }
+
+    /// Whether a case of a `switch` is the default.
+    pub fn is_default_case(&self, case: Block) -> bool {
+        self.blocks[case].is_default
+    }
+
+    /// Every instruction of the kind `V`: the root block's, then each function's in order.
+    pub fn find_all<V: View>(&self) -> Vec<V> {
+        self.walk_all().filter_map(|inst| V::read(self, inst)).collect()
+    }
+
+    /// The number of instructions.
+    pub fn inst_count(&self) -> usize {
+        (0..self.insts.len()).filter(|&index| !self.is_removed(Inst::at(index))).count()
+    }
+}

@@ -1,0 +1,433 @@
+//! Interned types, with their layout and properties worked out once.
+
+use rustc_hash::FxHashMap;
+
+use super::ids::Arena;
+use super::keyword::keywords;
+use super::scalar::FIXED_TYPES;
+use super::structs::{MemberData, StructData};
+use super::{Module, Predeclared, Scalar, Table, Texture, Type, Value};
+
+/// How deep arrays and structs may nest. It bounds every recursion over types and constants.
+pub(crate) const MAX_TYPE_DEPTH: u32 = 255;
+
+keywords! {
+    /// Where a variable lives.
+    AddressSpace {
+        Function = "function",
+        Private = "private",
+        Workgroup = "workgroup",
+        Uniform = "uniform",
+        Storage = "storage",
+        /// Also known as push constants.
+        Immediate = "immediate",
+        /// Needs [`Capability::ShaderIoVariables`](crate::ir::Capability).
+        Input = "input",
+        /// Needs [`Capability::ShaderIoVariables`](crate::ir::Capability).
+        Output = "output",
+    }
+}
+
+impl AddressSpace {
+    /// The access that this space has unless another is named. Only storage has a choice.
+    pub const fn default_access(self) -> AccessMode {
+        match self {
+            Self::Function | Self::Private | Self::Workgroup => AccessMode::ReadWrite,
+            Self::Uniform | Self::Storage | Self::Immediate | Self::Input => AccessMode::Read,
+            Self::Output => AccessMode::Write,
+        }
+    }
+
+    /// Whether the host sees this memory, so that its layout matters.
+    pub const fn is_host_shared(self) -> bool {
+        matches!(self, Self::Uniform | Self::Storage | Self::Immediate)
+    }
+}
+
+keywords! {
+    /// What may be done through a pointer, or to a storage texture.
+    AccessMode {
+        Read = "read",
+        Write = "write",
+        ReadWrite = "read_write",
+        /// For storage textures only.
+        Atomic = "atomic",
+    }
+}
+
+impl AccessMode {
+    /// Whether reading is allowed.
+    pub const fn reads(self) -> bool {
+        !matches!(self, Self::Write)
+    }
+
+    /// Whether writing is allowed.
+    pub const fn writes(self) -> bool {
+        !matches!(self, Self::Read)
+    }
+}
+
+/// The number of elements in an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ArrayLength {
+    /// Known now.
+    Fixed(u32),
+    /// Known when the pipeline is created: a value of the root block.
+    Override(Value),
+    /// Set by the resource that is bound.
+    Runtime,
+}
+
+impl From<u32> for ArrayLength {
+    fn from(length: u32) -> Self {
+        Self::Fixed(length)
+    }
+}
+
+/// A pointer type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pointer {
+    /// Where it points.
+    pub space: AddressSpace,
+    /// What it points to.
+    pub pointee: Type,
+    /// What may be done through it.
+    pub access: AccessMode,
+}
+
+/// What a [`Type`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TypeKind {
+    /// [`Type::INVALID`].
+    Invalid,
+    /// One number or truth value.
+    Scalar(Scalar),
+    /// A scalar and a number of lanes.
+    Vector(Scalar, u32),
+    /// A scalar, a number of columns and a number of rows.
+    Matrix(Scalar, u32, u32),
+    /// A scalar that only atomic builtins can touch.
+    Atomic(Scalar),
+    /// Elements of one type.
+    Array {
+        /// The type of each element.
+        element: Type,
+        /// How many there are.
+        length: ArrayLength,
+        /// The distance in bytes from one to the next.
+        stride: u32,
+    },
+    /// Named members; see [`Module::members`]. Each struct is a type of its own.
+    Struct,
+    /// The address of a variable, or of part of one.
+    Pointer(Pointer),
+    /// A texture.
+    Texture(Texture),
+    /// A sampler.
+    Sampler,
+    /// A sampler that compares depths.
+    ComparisonSampler,
+    /// Several resources at one binding.
+    BindingArray {
+        /// The type of each resource.
+        element: Type,
+        /// How many there are.
+        length: ArrayLength,
+    },
+    /// A scene to trace rays through.
+    AccelerationStructure {
+        /// Whether hits can report their vertices.
+        vertex_return: bool,
+    },
+    /// The state of one ray's traversal.
+    RayQuery {
+        /// Whether hits can report their vertices.
+        vertex_return: bool,
+    },
+}
+
+/// Properties of a type, each of which a composite has only if all its parts do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Traits(u8);
+
+impl Traits {
+    pub const NONE: Self = Self(0);
+    /// Can be stored in memory.
+    pub const DATA: Self = Self(1);
+    /// Holds no runtime-sized array.
+    pub const SIZED: Self = Self(2);
+    /// Holds no override-sized array.
+    pub const RESOLVED: Self = Self(4);
+    /// Holds no atomic.
+    pub const PLAIN: Self = Self(8);
+    /// Holds no `bool`.
+    pub const HOST_SHAREABLE: Self = Self(16);
+    pub const ALL: Self = Self(31);
+    pub const CONSTRUCTIBLE: Self = Self::ALL.without(Self::HOST_SHAREABLE);
+
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub const fn shared_with(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub const fn has(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct TypeData {
+    pub kind: TypeKind,
+    pub traits: Traits,
+    /// Saturates at `u32::MAX`, which the validator refuses. A runtime array counts one element.
+    pub size: u32,
+    pub align: u32,
+    pub depth: u32,
+    pub declaration: Option<StructData>,
+}
+
+/// Invariant: a type's parts have lower ids than it has.
+#[derive(Clone)]
+pub(crate) struct Types {
+    pub data: Arena<Type, TypeData>,
+    pub members: Vec<MemberData>,
+    pub predeclared: FxHashMap<Predeclared, Type>,
+    interned: FxHashMap<TypeKind, Type>,
+}
+
+pub(crate) fn round_up(align: u32, offset: u32) -> u32 {
+    offset.checked_next_multiple_of(align.max(1)).unwrap_or(u32::MAX)
+}
+
+impl Types {
+    pub fn new() -> Self {
+        let mut types = Self {
+            data: Arena::default(),
+            members: Vec::new(),
+            predeclared: FxHashMap::default(),
+            interned: FxHashMap::default(),
+        };
+        for ty in (0..FIXED_TYPES).map(Type::at) {
+            let kind = match (ty.as_lanes(), ty.as_matrix()) {
+                (Some((scalar, 1)), _) => TypeKind::Scalar(scalar),
+                (Some((scalar, lanes)), _) => TypeKind::Vector(scalar, lanes),
+                (_, Some((scalar, columns, rows))) => TypeKind::Matrix(scalar, columns, rows),
+                _ => TypeKind::Invalid,
+            };
+            let data = types.describe(kind);
+            types.data.push(data);
+        }
+        types
+    }
+
+    fn describe(&self, kind: TypeKind) -> TypeData {
+        let numeric = |scalar: Scalar, lanes: u32| {
+            let traits = if scalar == Scalar::Bool { Traits::CONSTRUCTIBLE } else { Traits::ALL };
+            (traits, scalar.size() * lanes, scalar.size() * lanes.next_power_of_two())
+        };
+        let (traits, size, align) = match kind {
+            TypeKind::Scalar(scalar) => numeric(scalar, 1),
+            TypeKind::Vector(scalar, lanes) => numeric(scalar, lanes),
+            TypeKind::Matrix(scalar, columns, rows) => {
+                let (traits, _, align) = numeric(scalar, rows);
+                (traits, align * columns, align)
+            }
+            TypeKind::Atomic(scalar) => {
+                (Traits::ALL.without(Traits::PLAIN), scalar.size(), scalar.size())
+            }
+            TypeKind::Array { element, length, stride } => {
+                let TypeData { traits, align, .. } = self.data[element];
+                match length {
+                    ArrayLength::Fixed(count) => (traits, stride.saturating_mul(count), align),
+                    ArrayLength::Override(_) => (traits.without(Traits::RESOLVED), stride, align),
+                    ArrayLength::Runtime => (traits.without(Traits::SIZED), stride, align),
+                }
+            }
+            _ => (Traits::NONE, 0, 1),
+        };
+        let depth = inner_type(kind).map_or(0, |inner| self.data[inner].depth + 1);
+        TypeData { kind, traits, size, align, depth, declaration: None }
+    }
+
+    pub fn add(&mut self, data: TypeData) -> Type {
+        // A pointer may go one deeper, so that the deepest type can still be a variable.
+        let limit = MAX_TYPE_DEPTH + u32::from(matches!(data.kind, TypeKind::Pointer(_)));
+        if data.depth > limit { Type::INVALID } else { Type::at(self.data.push(data)) }
+    }
+
+    /// Makes the arrays that `old` sizes take their length from `new`.
+    pub fn resize_arrays(&mut self, old: Value, new: Value) {
+        for ty in (FIXED_TYPES..self.data.len()).map(Type::at) {
+            let before = self.data[ty].kind;
+            if let TypeKind::Array { length, .. } | TypeKind::BindingArray { length, .. } =
+                &mut self.data[ty].kind
+                && *length == ArrayLength::Override(old)
+            {
+                *length = ArrayLength::Override(new);
+                self.interned.remove(&before);
+                self.interned.entry(self.data[ty].kind).or_insert(ty);
+            }
+        }
+    }
+}
+
+/// The element of an array or the pointee of a pointer.
+fn inner_type(kind: TypeKind) -> Option<Type> {
+    match kind {
+        TypeKind::Array { element, .. } | TypeKind::BindingArray { element, .. } => Some(element),
+        TypeKind::Pointer(pointer) => Some(pointer.pointee),
+        _ => None,
+    }
+}
+
+/// # Types
+impl Module {
+    /// The type of this kind. Structs come from [`add_struct`](Self::add_struct) instead.
+    pub fn intern_type(&mut self, kind: TypeKind) -> Type {
+        match kind {
+            TypeKind::Invalid | TypeKind::Struct => return Type::INVALID,
+            TypeKind::Scalar(scalar) => return scalar.into(),
+            TypeKind::Vector(scalar, lanes) => return Type::vector(scalar, lanes),
+            TypeKind::Matrix(scalar, columns, rows) => return Type::matrix(scalar, columns, rows),
+            _ if inner_type(kind) == Some(Type::INVALID) => return Type::INVALID,
+            TypeKind::Array { length: ArrayLength::Override(value), .. }
+            | TypeKind::BindingArray { length: ArrayLength::Override(value), .. } => {
+                self.values[value].pinned = true;
+            }
+            _ => {}
+        }
+        if let Some(&ty) = self.types.interned.get(&kind) {
+            return ty;
+        }
+        let data = self.types.describe(kind);
+        let ty = self.types.add(data);
+        self.types.interned.insert(kind, ty);
+        ty
+    }
+
+    /// An array with WGSL's stride.
+    pub fn array_type(&mut self, element: Type, length: impl Into<ArrayLength>) -> Type {
+        let stride = self.stride_of(element);
+        self.intern_type(TypeKind::Array { element, length: length.into(), stride })
+    }
+
+    /// `atomic<scalar>`.
+    pub fn atomic_type(&mut self, scalar: Scalar) -> Type {
+        self.intern_type(TypeKind::Atomic(scalar))
+    }
+
+    /// A pointer with the space's default access.
+    pub fn pointer_type(&mut self, space: AddressSpace, pointee: Type) -> Type {
+        let access = space.default_access();
+        self.intern_type(TypeKind::Pointer(Pointer { space, pointee, access }))
+    }
+
+    /// What a type is.
+    #[inline]
+    pub fn type_kind(&self, ty: Type) -> TypeKind {
+        self.types.data[ty].kind
+    }
+
+    /// Every type that the module knows, used or not, each after its parts.
+    pub fn types(&self) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + use<> {
+        (0..self.types.data.len()).map(Type::at)
+    }
+
+    /// The details of a pointer type.
+    #[inline]
+    pub fn as_pointer(&self, ty: Type) -> Option<Pointer> {
+        match self.type_kind(ty) {
+            TypeKind::Pointer(pointer) => Some(pointer),
+            _ => None,
+        }
+    }
+
+    /// The size in bytes. An array whose length is not fixed counts one element.
+    pub fn size_of(&self, ty: Type) -> u32 {
+        self.types.data[ty].size
+    }
+
+    /// The alignment in bytes.
+    pub fn align_of(&self, ty: Type) -> u32 {
+        self.types.data[ty].align
+    }
+
+    /// The stride that WGSL gives an array of this type.
+    pub fn stride_of(&self, element: Type) -> u32 {
+        round_up(self.align_of(element), self.size_of(element))
+    }
+
+    /// Whether values of this type can be built, loaded, stored, passed and returned.
+    pub fn is_constructible(&self, ty: Type) -> bool {
+        self.traits(ty).has(Traits::CONSTRUCTIBLE)
+    }
+
+    /// Whether this is a struct or an array.
+    pub fn is_aggregate(&self, ty: Type) -> bool {
+        matches!(self.type_kind(ty), TypeKind::Struct | TypeKind::Array { .. })
+    }
+
+    /// Whether this is a texture, a sampler, an acceleration structure or a binding array of them.
+    /// A variable of such a type is the resource itself, not a pointer.
+    pub fn is_handle(&self, ty: Type) -> bool {
+        match self.type_kind(ty) {
+            TypeKind::BindingArray { element, .. } => self.is_handle(element),
+            TypeKind::Texture(_)
+            | TypeKind::Sampler
+            | TypeKind::ComparisonSampler
+            | TypeKind::AccelerationStructure { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// The number of lanes, columns, elements or members, where it is known.
+    pub fn element_count(&self, ty: Type) -> Option<u32> {
+        match self.type_kind(ty) {
+            TypeKind::Vector(_, count)
+            | TypeKind::Matrix(_, count, _)
+            | TypeKind::Array { length: ArrayLength::Fixed(count), .. }
+            | TypeKind::BindingArray { length: ArrayLength::Fixed(count), .. } => Some(count),
+            TypeKind::Struct => Some(self.member_data(ty).len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The type of a lane, column, element or member. Only structs look at the index.
+    pub fn element_type(&self, ty: Type, index: u32) -> Option<Type> {
+        match self.type_kind(ty) {
+            TypeKind::Vector(scalar, _) => Some(scalar.into()),
+            TypeKind::Matrix(scalar, _, rows) => Some(Type::vector(scalar, rows)),
+            TypeKind::Array { element, .. } | TypeKind::BindingArray { element, .. } => {
+                Some(element)
+            }
+            TypeKind::Struct => self.member_data(ty).get(index as usize).map(|member| member.ty),
+            _ => None,
+        }
+    }
+
+    /// The types that a type names directly: its members, its element or its pointee.
+    pub fn type_parts(&self, ty: Type) -> impl Iterator<Item = Type> {
+        let members = self.member_data(ty).iter().map(|member| member.ty);
+        members.chain(inner_type(self.type_kind(ty)))
+    }
+
+    /// Marks each type that passes `test`, or holds one that does at any depth of arrays and
+    /// structs. Pointers are not followed. Each type is looked at once.
+    pub fn types_holding(&self, test: impl Fn(Type) -> bool) -> Table<Type, bool> {
+        let mut holds = Table::new();
+        for ty in self.types() {
+            holds[ty] =
+                test(ty) || self.is_aggregate(ty) && self.type_parts(ty).any(|part| holds[part]);
+        }
+        holds
+    }
+
+    pub(crate) fn traits(&self, ty: Type) -> Traits {
+        self.types.data[ty].traits
+    }
+}

@@ -1,0 +1,340 @@
+//! The typing rule of each instruction. The builder infers with it and the validator checks with it.
+
+use std::fmt::Display;
+
+use super::signature::infer_call;
+use super::{
+    BinaryOp, Function, Module, Op, Pointer, Predeclared, Scalar, Type, TypeKind, UnaryOp, Value,
+};
+
+/// Why an instruction is invalid.
+pub(crate) struct Fault {
+    pub message: String,
+    /// The operands at fault, as a range of indices.
+    pub operands: std::ops::Range<usize>,
+}
+
+impl Fault {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), operands: 0..0 }
+    }
+
+    #[cold]
+    pub fn at(operand: usize, message: impl Into<String>) -> Self {
+        Self { message: message.into(), operands: operand..operand + 1 }
+    }
+
+    #[cold]
+    pub fn expected(module: &Module, operand: usize, found: Type, wanted: impl Display) -> Self {
+        let found = module.type_name(found);
+        Self::at(operand, format!("operand {operand} must be {wanted}, but is a `{found}`"))
+    }
+}
+
+/// The type of a result, which the module may not have interned yet.
+#[derive(Clone, Copy)]
+pub(crate) enum Inferred {
+    Nothing,
+    Type(Type),
+    Kind(TypeKind),
+    Predeclared(Predeclared),
+}
+
+impl Inferred {
+    pub fn intern(self, module: &mut Module) -> Option<Type> {
+        match self {
+            Self::Nothing => None,
+            Self::Type(ty) => Some(ty),
+            Self::Kind(kind) => Some(module.intern_type(kind)),
+            Self::Predeclared(which) => Some(module.predeclared_type(which)),
+        }
+    }
+
+    pub fn is(self, module: &Module, ty: Option<Type>) -> bool {
+        match (self, ty) {
+            (Self::Nothing, None) => true,
+            (Self::Type(inferred), Some(ty)) => inferred == ty,
+            (Self::Kind(kind), Some(ty)) => module.type_kind(ty) == kind,
+            (Self::Predeclared(which), Some(ty)) => module.as_predeclared(ty) == Some(which),
+            _ => false,
+        }
+    }
+}
+
+/// An instruction, real or about to be built.
+pub(crate) struct Typing<'a> {
+    pub module: &'a Module,
+    pub operands: &'a [Value],
+    /// The result type, for the instructions that cannot infer it.
+    pub declared: Option<Type>,
+    pub function: Option<Function>,
+}
+
+impl Typing<'_> {
+    pub fn infer(&self, op: Op) -> Result<Inferred, Fault> {
+        let module = self.module;
+        Ok(Inferred::Type(match op {
+            Op::Binary(operator) => {
+                let [lhs, rhs] = self.types()?;
+                binary_result(operator, lhs, rhs).ok_or_else(|| {
+                    let (lhs, rhs) = (module.type_name(lhs), module.type_name(rhs));
+                    let message = format!("there is no `{operator}` of a `{lhs}` and a `{rhs}`");
+                    Fault { message, operands: 0..2 }
+                })?
+            }
+            Op::Unary(operator) => self.unary(operator)?,
+            Op::Builtin(function) => return infer_call(module, function, self.operands),
+            Op::Access => return self.access(),
+            Op::Load => self.load()?,
+            Op::Store => return self.store().map(|()| Inferred::Nothing),
+            Op::Swizzle(lanes) => {
+                let ([ty], lanes) = (self.types()?, lanes.as_slice());
+                let fits = |&(_, count): &(Scalar, u32)| {
+                    count > 1 && lanes.iter().all(|&lane| u32::from(lane) < count)
+                };
+                let (scalar, _) = (ty.as_lanes().filter(fits))
+                    .ok_or_else(|| self.expected(0, "a vector with those lanes"))?;
+                Type::vector(scalar, lanes.len() as u32)
+            }
+            Op::Let => {
+                let [ty] = self.types()?;
+                let fits = module.is_constructible(ty) || module.is_handle(ty);
+                self.require(0, fits || module.as_pointer(ty).is_some(), "constructible")?;
+                ty
+            }
+            Op::Construct => self.construct()?,
+            Op::Convert | Op::Bitcast => self.cast(op)?,
+            Op::Var | Op::Override => self.declaration(op)?,
+            Op::Call(callee) => {
+                self.exactly(module.param_slice(callee).iter().map(|&param| module.ty(param)))?;
+                return Ok(module.result_type(callee).map_or(Inferred::Nothing, Inferred::Type));
+            }
+            Op::If | Op::BreakIf => return self.exactly([Type::BOOL].into_iter()),
+            Op::Return => {
+                let result = self.function.and_then(|function| module.result_type(function));
+                return self.exactly(result.into_iter());
+            }
+            Op::Switch => {
+                let [ty] = self.types()?;
+                self.require(0, matches!(ty, Type::I32 | Type::U32), "an `i32` or a `u32`")?;
+                return Ok(Inferred::Nothing);
+            }
+            Op::Discard | Op::Loop | Op::Exit | Op::Break | Op::Continue | Op::Unreachable => {
+                return self.exactly([].into_iter());
+            }
+        }))
+    }
+
+    fn ty(&self, operand: usize) -> Type {
+        self.module.ty(self.operands[operand])
+    }
+
+    fn count(&self, wanted: usize) -> Result<(), Fault> {
+        let (found, plural) = (self.operands.len(), if wanted == 1 { "" } else { "s" });
+        if found != wanted {
+            return Err(Fault::new(format!(
+                "expected {wanted} operand{plural}, but found {found}"
+            )));
+        }
+        Ok(())
+    }
+
+    fn types<const N: usize>(&self) -> Result<[Type; N], Fault> {
+        self.count(N).map(|()| std::array::from_fn(|index| self.ty(index)))
+    }
+
+    fn expected(&self, operand: usize, wanted: impl Display) -> Fault {
+        Fault::expected(self.module, operand, self.ty(operand), wanted)
+    }
+
+    fn require(&self, operand: usize, holds: bool, wanted: &str) -> Result<(), Fault> {
+        if holds { Ok(()) } else { Err(self.expected(operand, wanted)) }
+    }
+
+    fn require_type(&self, operand: usize, wanted: Type) -> Result<(), Fault> {
+        if self.ty(operand) != wanted {
+            return Err(
+                self.expected(operand, format_args!("a `{}`", self.module.type_name(wanted)))
+            );
+        }
+        Ok(())
+    }
+
+    fn exactly(&self, types: impl ExactSizeIterator<Item = Type>) -> Result<Inferred, Fault> {
+        self.count(types.len())?;
+        types.enumerate().try_for_each(|(index, ty)| self.require_type(index, ty))?;
+        Ok(Inferred::Nothing)
+    }
+
+    fn declared(&self) -> Result<Type, Fault> {
+        self.declared.ok_or_else(|| Fault::new("it needs a result type"))
+    }
+
+    fn unary(&self, operator: UnaryOp) -> Result<Type, Fault> {
+        let [ty] = self.types()?;
+        let (test, wanted): (fn(Scalar) -> bool, _) = match operator {
+            UnaryOp::Neg => {
+                (|s| s.is_float() || s.is_signed(), "a signed number or a vector of them")
+            }
+            UnaryOp::Not => (|s| !s.is_float(), "a `bool`, an integer or a vector of them"),
+        };
+        self.require(0, ty.as_lanes().is_some_and(|(scalar, _)| test(scalar)), wanted).map(|()| ty)
+    }
+
+    fn pointer(&self) -> Result<Pointer, Fault> {
+        let pointer =
+            self.module.as_pointer(self.ty(0)).ok_or_else(|| self.expected(0, "a pointer"))?;
+        let fits = self.module.is_constructible(pointer.pointee);
+        self.require(0, fits, "a pointer to a type with a fixed size and no atomics")
+            .map(|()| pointer)
+    }
+
+    fn load(&self) -> Result<Type, Fault> {
+        self.count(1)?;
+        let Pointer { space, pointee, access } = self.pointer()?;
+        if !access.reads() {
+            return Err(Fault::at(0, format!("this `{space}` memory is write-only")));
+        }
+        Ok(pointee)
+    }
+
+    fn store(&self) -> Result<(), Fault> {
+        self.count(2)?;
+        let Pointer { space, pointee, access } = self.pointer()?;
+        if !access.writes() {
+            return Err(Fault::at(0, format!("this `{space}` memory is read-only")));
+        }
+        self.require_type(1, pointee)
+    }
+
+    fn access(&self) -> Result<Inferred, Fault> {
+        let module = self.module;
+        if self.operands.len() < 2 {
+            return Err(Fault::new("expected a base and at least one index"));
+        }
+        let pointer = module.as_pointer(self.ty(0));
+        let mut ty = pointer.map_or(self.ty(0), |pointer| pointer.pointee);
+        for (position, &index) in self.operands.iter().enumerate().skip(1) {
+            let is_integer = matches!(self.ty(position).as_lanes(), Some((s, 1)) if s.is_integer());
+            self.require(position, is_integer, "an integer")?;
+            let known = module.as_literal(index).and_then(|literal| literal.as_int());
+            let name = || module.type_name(ty);
+            let limit = module.element_count(ty).unwrap_or(u32::MAX);
+            if let Some(known) = known.filter(|known| !(0..limit.into()).contains(known)) {
+                return Err(Fault::at(position, format!("`{}` has no element {known}", name())));
+            }
+            if known.is_none() && module.type_kind(ty) == TypeKind::Struct {
+                return Err(Fault::at(
+                    position,
+                    format!("an index into `{}` must be a constant", name()),
+                ));
+            }
+            ty = (module.element_type(ty, known.unwrap_or(0) as u32))
+                .ok_or_else(|| Fault::at(0, format!("a `{}` cannot be indexed", name())))?;
+        }
+        Ok(match pointer {
+            Some(pointer) => Inferred::Kind(TypeKind::Pointer(Pointer { pointee: ty, ..pointer })),
+            None => Inferred::Type(ty),
+        })
+    }
+
+    fn construct(&self) -> Result<Type, Fault> {
+        let (module, ty) = (self.module, self.declared()?);
+        let Some(count) = module.element_count(ty).filter(|_| module.is_constructible(ty)) else {
+            return Err(Fault::new(format!("a `{}` cannot be constructed", module.type_name(ty))));
+        };
+        let Some((scalar, _)) = ty.as_lanes() else {
+            let element = |index| module.element_type(ty, index).unwrap_or(Type::INVALID);
+            return self.exactly((0..count).map(element)).map(|_| ty);
+        };
+        let mut found = 0;
+        for index in 0..self.operands.len() {
+            match self.ty(index).as_lanes() {
+                Some((part, lanes)) if part == scalar => found += lanes,
+                _ => {
+                    return Err(
+                        self.expected(index, format_args!("a `{scalar}` or a vector of them"))
+                    );
+                }
+            }
+        }
+        if found != count && found != 1 {
+            return Err(Fault::new(format!("expected {count} lanes, but found {found}")));
+        }
+        Ok(ty)
+    }
+
+    fn cast(&self, op: Op) -> Result<Type, Fault> {
+        let ([from], to) = (self.types()?, self.declared()?);
+        let bytes =
+            |ty: Type| ty.as_lanes().filter(|(s, _)| *s != Scalar::Bool).map(|(s, n)| s.size() * n);
+        let fits = match op {
+            Op::Bitcast => bytes(to).is_some() && bytes(from) == bytes(to),
+            _ => to.scalar().is_some_and(|scalar| from.with_scalar(scalar) == to),
+        };
+        if !fits {
+            let (from, to) = (self.module.type_name(from), self.module.type_name(to));
+            return Err(Fault::at(0, format!("cannot {} a `{from}` to a `{to}`", op.name())));
+        }
+        Ok(to)
+    }
+
+    fn declaration(&self, op: Op) -> Result<Type, Fault> {
+        let (module, ty) = (self.module, self.declared()?);
+        let held = match (op, module.as_pointer(ty)) {
+            (Op::Var, Some(pointer)) => pointer.pointee,
+            (Op::Var, None) if module.is_handle(ty) => return self.count(0).map(|()| ty),
+            (Op::Var, None) => {
+                return Err(Fault::new("a variable's type must be a pointer or a resource"));
+            }
+            _ if ty.is_scalar() => ty,
+            _ => return Err(Fault::new("an override must be a scalar")),
+        };
+        if !self.operands.is_empty() {
+            self.exactly([held].into_iter())?;
+        }
+        Ok(ty)
+    }
+}
+
+fn binary_result(operator: BinaryOp, lhs: Type, rhs: Type) -> Option<Type> {
+    use BinaryOp::*;
+    let scalar = lhs.scalar()?;
+    let numeric = scalar != Scalar::Bool;
+    if operator.is_shift() {
+        let (amount, _) = rhs.as_lanes()?;
+        let fits = scalar.is_integer() && amount.is_unsigned() && lhs.with_scalar(amount) == rhs;
+        return fits.then_some(lhs);
+    }
+    if operator == Mul && numeric && rhs.scalar() == Some(scalar) {
+        return product(lhs, rhs);
+    }
+    let fits = lhs == rhs
+        && match operator {
+            Add | Sub => numeric,
+            _ if lhs.is_matrix() => false,
+            Eq | Ne => true,
+            BitAnd | BitOr => !scalar.is_float(),
+            BitXor => scalar.is_integer(),
+            _ => numeric,
+        };
+    fits.then(|| if operator.is_comparison() { lhs.with_scalar(Scalar::Bool) } else { lhs })
+}
+
+fn product(lhs: Type, rhs: Type) -> Option<Type> {
+    match (lhs.as_matrix(), rhs.as_matrix()) {
+        _ if rhs.is_scalar() => Some(lhs),
+        _ if lhs.is_scalar() => Some(rhs),
+        (None, None) => (lhs == rhs).then_some(lhs),
+        (Some((s, columns, rows)), None) => {
+            (rhs == Type::vector(s, columns)).then(|| Type::vector(s, rows))
+        }
+        (None, Some((s, columns, rows))) => {
+            (lhs == Type::vector(s, rows)).then(|| Type::vector(s, columns))
+        }
+        (Some((s, inner, rows)), Some((_, columns, other))) => {
+            (inner == other).then(|| Type::matrix(s, columns, rows))
+        }
+    }
+}

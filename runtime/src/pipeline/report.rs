@@ -1,0 +1,70 @@
+//! What comes of running a pipeline.
+
+use std::any::Any;
+use std::fmt;
+use std::time::Duration;
+
+use crate::pass::{Pass, PassInfo, Remark};
+
+/// What each pass of a run did.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub(super) passes: Vec<PassRecord>,
+    pub(super) was_cut_short: bool,
+}
+
+impl Report {
+    /// Each run of a pass, in order. A pass in a `repeat` has one for each round.
+    pub fn passes(&self) -> &[PassRecord] {
+        &self.passes
+    }
+
+    /// Whether any pass changed the module.
+    pub fn changed(&self) -> bool {
+        self.passes.iter().any(|record| record.changed)
+    }
+
+    /// Whether the [limit](super::PipelineBuilder::limit) kept a pass from running.
+    pub fn was_cut_short(&self) -> bool {
+        self.was_cut_short
+    }
+
+    /// The remarks of all passes.
+    pub fn remarks(&self) -> impl Iterator<Item = &Remark> {
+        self.passes.iter().flat_map(|record| &record.remarks)
+    }
+
+    /// What the pass `P` returned, the last time that it ran.
+    pub fn result<P: Pass>(&self) -> Option<&P::Output> {
+        self.passes.iter().rfind(|record| record.info.id == P::__ID)?.output.downcast_ref()
+    }
+}
+
+/// What one run of one pass did.
+#[non_exhaustive]
+pub struct PassRecord {
+    /// The pass.
+    pub info: &'static PassInfo,
+    /// Whether it changed the module.
+    pub changed: bool,
+    /// How long its body took.
+    pub time: Duration,
+    /// How long validation and its declared checks took.
+    pub check_time: Duration,
+    /// What it said.
+    pub remarks: Vec<Remark>,
+    /// What it counted, in the order of first mention.
+    pub counters: Vec<(String, u64)>,
+    pub(super) output: Box<dyn Any + Send + Sync>,
+}
+
+impl fmt::Debug for PassRecord {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PassRecord")
+            .field("name", &self.info.name())
+            .field("changed", &self.changed)
+            .field("remarks", &self.remarks)
+            .field("counters", &self.counters)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,131 @@
+//! Running a pipeline.
+
+use std::mem::{replace, take};
+use std::time::{Duration, Instant};
+
+use super::{PassRecord, Pipeline, Report, Step, Validation};
+use crate::ir::Module;
+use crate::pass::wrapper::{AnyPass, checked, transaction, validate_input};
+use crate::pass::{PassError, PassInfo, PassResult};
+
+/// What a [hook](Pipeline::run_with_hook) is told, along with the module as it then is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A pass is about to run.
+    Before(&'static PassInfo),
+    /// A pass has run, and its checks hold.
+    After(&'a PassRecord),
+    /// A pass has failed. The module is not rolled back yet, and may be invalid.
+    Failed(&'static PassInfo, &'a PassError),
+}
+
+impl Pipeline {
+    /// Runs the passes. If one fails, panics or leaves invalid IR, the error names it and the
+    /// module is as it was before the run.
+    pub fn run(&self, module: &mut Module) -> PassResult<Report> {
+        self.run_with_hook(module, |_, _| {})
+    }
+
+    /// [`run`](Self::run), calling `hook` before and after each pass.
+    pub fn run_with_hook(
+        &self,
+        module: &mut Module,
+        mut hook: impl FnMut(Event<'_>, &Module),
+    ) -> PassResult<Report> {
+        // Inside a pass, the outer run decides when to validate.
+        let validation = match (module.journal.in_pass, module.journal.validates_nested) {
+            (false, _) => self.validation,
+            (true, true) => Validation::All,
+            (true, false) => Validation::Off,
+        };
+        if validation != Validation::Off {
+            validate_input(module)?;
+        }
+        let mut run =
+            Run { validation, limit: self.limit, hook: &mut hook, report: Report::default() };
+        if !self.steps.is_empty() {
+            transaction(module, |module| run.all(&self.steps, module))?;
+        }
+        Ok(run.report)
+    }
+}
+
+struct Run<'a> {
+    validation: Validation,
+    limit: Option<usize>,
+    hook: &'a mut dyn FnMut(Event<'_>, &Module),
+    report: Report,
+}
+
+impl Run<'_> {
+    fn all(&mut self, steps: &[Step], module: &mut Module) -> PassResult {
+        let outer =
+            replace(&mut module.journal.validates_nested, self.validation == Validation::All);
+        let outcome = self.steps(steps, module);
+        module.journal.validates_nested = outer;
+        outcome?;
+        if self.validation == Validation::Ends {
+            let advice = "to find the pass, validate after each";
+            module
+                .validate()
+                .map_err(|fault| fault.prefixed("the pipeline left invalid IR: ").note(advice))?;
+        }
+        Ok(())
+    }
+
+    fn steps(&mut self, steps: &[Step], module: &mut Module) -> PassResult {
+        steps.iter().try_for_each(|step| match step {
+            Step::Pass(_) if self.limit == Some(self.report.passes.len()) => {
+                self.report.was_cut_short = true;
+                Ok(())
+            }
+            Step::Pass(pass) => self.pass(&**pass, module),
+            Step::Repeat(body, rounds) => self.repeat(body, *rounds, module),
+        })
+    }
+
+    fn repeat(&mut self, body: &[Step], rounds: u32, module: &mut Module) -> PassResult {
+        let mut restless = "";
+        for _ in 0..rounds {
+            let first = self.report.passes.len();
+            self.steps(body, module)?;
+            match self.report.passes[first..].iter().find(|record| record.changed) {
+                Some(record) if !self.report.was_cut_short => restless = record.info.name(),
+                _ => return Ok(()),
+            }
+        }
+        let cause = format!(
+            "it still changed the module in round {rounds}; `repeat(..., max=N)` allows more"
+        );
+        Err(PassError::new(cause).blame(restless, "did not settle"))
+    }
+
+    fn pass(&mut self, pass: &dyn AnyPass, module: &mut Module) -> PassResult {
+        let info = pass.info();
+        (self.hook)(Event::Before(info), module);
+        let earlier = (take(&mut module.journal.remarks), take(&mut module.journal.counters));
+        let (revision, start, mut time) = (module.revision(), Instant::now(), Duration::ZERO);
+        let outcome = checked(info, module, self.validation >= Validation::Each, |module| {
+            let start = Instant::now();
+            let output = pass.body(module);
+            time = start.elapsed();
+            output
+        });
+        let remarks = replace(&mut module.journal.remarks, earlier.0);
+        let counters = replace(&mut module.journal.counters, earlier.1);
+        let output =
+            outcome.inspect_err(|error| (self.hook)(Event::Failed(info, error), module))?;
+        if module.journal.in_pass {
+            // What a pipeline inside a pass has to say is also that pass's.
+            module.journal.remarks.extend_from_slice(&remarks);
+            counters.iter().for_each(|(counter, amount)| module.count(counter, *amount));
+        }
+        let (changed, check_time) =
+            (module.revision() != revision, start.elapsed().saturating_sub(time));
+        let record = PassRecord { info, changed, time, check_time, remarks, counters, output };
+        (self.hook)(Event::After(&record), module);
+        self.report.passes.push(record);
+        Ok(())
+    }
+}

@@ -1,0 +1,292 @@
+//! The rules of instructions: scopes, terminators and exits, use lists and types.
+
+use rustc_hash::FxHashSet;
+
+use super::types::TypeFaults;
+use super::{Checked, declarations, ensure, function_fault, inst_fault};
+use crate::ir::{
+    Block, Def, Effects, Fault, Function, Id, Inst, Module, Op, Slot, Stage, Step, Type, Typing,
+    Value,
+};
+
+/// A block that the walk is in.
+#[derive(Clone, Copy, Default)]
+struct Scope {
+    /// How many values were defined when it began.
+    start: usize,
+    can_break: bool,
+    /// The depth of the loop body that `continue` leaves.
+    loop_body: Option<usize>,
+    in_continuing: bool,
+    /// In a loop body: how many values were defined at its first `continue`.
+    before_continue: Option<usize>,
+}
+
+pub(super) struct Walker<'a> {
+    module: &'a Module,
+    types: &'a TypeFaults<'a>,
+    visible: Vec<bool>,
+    /// The visible values of the function, oldest first.
+    defined: Vec<Value>,
+    scopes: Vec<Scope>,
+    /// The instructions that only one stage may run.
+    pub staged: Vec<(Inst, Stage)>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(module: &'a Module, types: &'a TypeFaults<'a>) -> Self {
+        let visible = vec![false; module.values.len()];
+        Self { module, types, visible, defined: Vec::new(), scopes: Vec::new(), staged: Vec::new() }
+    }
+
+    pub fn check_root(&mut self) -> Checked {
+        let module = self.module;
+        for inst in module.block_iter(module.root()) {
+            let checked = self.check_global(inst).and_then(|()| self.check_inst(inst, None));
+            checked.map_err(|fault| inst_fault(module, inst, fault))?;
+        }
+        self.defined.clear();
+        Ok(())
+    }
+
+    fn check_global(&self, inst: Inst) -> Result<(), Fault> {
+        let module = self.module;
+        ensure!(
+            module.op(inst).effects() == Effects::Pure,
+            "the root block holds only declarations and pure expressions"
+        );
+        let is_var =
+            |&operand: &Value| module.def(operand).is_some_and(|def| module.op(def) == Op::Var);
+        match module.operands(inst).iter().position(is_var) {
+            Some(index) => Err(Fault::at(index, "the root block cannot use a variable")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn check_function(&mut self, function: Function) -> Checked {
+        let module = self.module;
+        module.param_slice(function).iter().for_each(|&param| self.define(param));
+        for step in module.steps(module.body(function)) {
+            match step {
+                Step::Enter(block) => self.enter(block),
+                Step::Inst(inst) => {
+                    let checked =
+                        self.check_inst(inst, Some(function)).and_then(|()| self.check_flow(inst));
+                    checked.map_err(|fault| inst_fault(module, inst, fault))?;
+                }
+                Step::Leave(block) if module.terminator(block).is_some() => self.leave(block),
+                Step::Leave(block) => {
+                    return Err(match (module.blocks[block].last, module.owner(block)) {
+                        (Some(last), _) => {
+                            module.diagnose(last, "the block ends here, without a terminator")
+                        }
+                        (_, Some(owner)) => inst_fault(
+                            module,
+                            owner,
+                            Fault::new("one of its blocks has no terminator"),
+                        ),
+                        _ => function_fault(module, function, "its body has no terminator"),
+                    });
+                }
+            }
+        }
+        self.hide_from(0);
+        Ok(())
+    }
+
+    fn define(&mut self, value: Value) {
+        self.visible[value.index()] = true;
+        self.defined.push(value);
+    }
+
+    fn hide_from(&mut self, count: usize) {
+        self.defined.drain(count..).for_each(|value| self.visible[value.index()] = false);
+    }
+
+    /// What owns a block, and whether the block is the owner's last.
+    fn role(&self, block: Block) -> (Option<Op>, bool) {
+        (
+            self.module.owner(block).map(|owner| self.module.op(owner)),
+            self.module.blocks[block].sibling.is_none(),
+        )
+    }
+
+    fn enter(&mut self, block: Block) {
+        let outer = self.scopes.last().copied().unwrap_or_default();
+        let inner = Scope { start: self.defined.len(), before_continue: None, ..outer };
+        let scope = match self.role(block) {
+            (Some(Op::Loop), false) => {
+                Scope { can_break: true, loop_body: Some(self.scopes.len()), ..inner }
+            }
+            (Some(Op::Loop), true) => {
+                Scope { can_break: false, loop_body: None, in_continuing: true, ..inner }
+            }
+            (Some(Op::Switch), _) => Scope { can_break: true, ..inner },
+            _ => inner,
+        };
+        self.scopes.push(scope);
+    }
+
+    /// A loop's body stays open through its continuing block, as far as no `continue` skips it.
+    fn leave(&mut self, block: Block) {
+        let scope = match self.role(block) {
+            (Some(Op::Loop), false) => {
+                let skippable = self.scopes.last().and_then(|body| body.before_continue);
+                return self.hide_from(skippable.unwrap_or(self.defined.len()));
+            }
+            (Some(Op::Loop), true) => self.scopes.pop().and(self.scopes.pop()),
+            _ => self.scopes.pop(),
+        };
+        self.hide_from(scope.map_or(0, |scope| scope.start));
+    }
+
+    fn check_inst(&mut self, inst: Inst, function: Option<Function>) -> Result<(), Fault> {
+        let module = self.module;
+        let (op, operands, result) = (module.op(inst), module.operands(inst), module.result(inst));
+        for (index, &operand) in operands.iter().enumerate() {
+            self.check_operand(inst, index, operand)?;
+        }
+        if let Op::Call(callee) = op {
+            ensure!(
+                !module.functions[callee].removed,
+                "`{}` was removed",
+                module.function_name(callee)
+            );
+            ensure!(module.stage(callee).is_none(), "an entry point cannot be called");
+        }
+        let declared = result.map(|result| module.ty(result));
+        let inferred = Typing { module, operands, declared, function }.infer(op)?;
+        if !inferred.is(module, declared) {
+            // Naming the right type may need it interned.
+            let mut scratch = module.clone();
+            let describe = |module: &Module, ty: Option<Type>| {
+                ty.map_or("no result".into(), |ty| format!("a `{}`", module.type_name(ty)))
+            };
+            let right = inferred.intern(&mut scratch);
+            return Err(Fault::new(format!(
+                "it gives {}, but is declared with {}",
+                describe(&scratch, right),
+                describe(module, declared)
+            )));
+        }
+        if let Some(result) = result {
+            self.types.check(module.ty(result))?;
+            self.define(result);
+        }
+        if op == Op::Var
+            && let Some(var) = module.view(inst)
+        {
+            declarations::check_var(module, var)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_operand(&self, inst: Inst, index: usize, operand: Value) -> Result<(), Fault> {
+        let module = self.module;
+        let data = &module.values[operand];
+        let slot = Slot::at(module.insts[inst].operands.start as usize + index);
+        let link = module.slots[slot];
+        let linked_from = link.prev.map_or(data.first_use, |prev| module.slots[prev].next);
+        let problem = match data.def {
+            _ if link.user != inst || linked_from != Some(slot) => {
+                "is missing from its value's use list"
+            }
+            _ if self.visible[operand.index()] => return Ok(()),
+            Def::Constant(_) | Def::Named(_) => {
+                return self.types.check(data.ty).map_err(|message| Fault::at(index, message));
+            }
+            Def::Result(def) if module.is_removed(def) => "was removed",
+            Def::Result(def) if module.function_of(def) == module.function_of(inst) => {
+                "is not defined on every path to here"
+            }
+            Def::Result(_) | Def::Param(_) => "belongs to another function",
+        };
+        Err(Fault::at(index, format!("operand {index} {problem}")))
+    }
+
+    fn check_flow(&mut self, inst: Inst) -> Result<(), Fault> {
+        let module = self.module;
+        let (op, scope) = (module.op(inst), self.scopes.last().copied().unwrap_or_default());
+        ensure!(
+            !op.is_terminator() || module.next(inst).is_none(),
+            "a terminator must be last in its block"
+        );
+        match op {
+            Op::Override => return Err(Fault::new("an override belongs in the root block")),
+            Op::Discard => self.staged.push((inst, Stage::Fragment)),
+            Op::Builtin(function) => {
+                self.staged.extend(function.signature().stage.map(|stage| (inst, stage)))
+            }
+            Op::Switch => self.check_cases(inst)?,
+            Op::Exit => {
+                ensure!(self.scopes.len() > 1, "a function's body ends in `return`");
+            }
+            Op::Return => {
+                ensure!(!scope.in_continuing, "a continuing block cannot return");
+            }
+            Op::Break => {
+                ensure!(scope.can_break, "it is in no loop body or switch");
+            }
+            Op::BreakIf => {
+                ensure!(
+                    self.role(module.block_of(inst)) == (Some(Op::Loop), true),
+                    "it can only end a continuing block"
+                );
+            }
+            Op::Continue => {
+                let body = scope.loop_body.ok_or_else(|| Fault::new("it is in no loop body"))?;
+                let count =
+                    self.scopes.get(body + 1).map_or(self.defined.len(), |nested| nested.start);
+                self.scopes[body].before_continue.get_or_insert(count);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn check_cases(&self, switch: Inst) -> Result<(), Fault> {
+        let module = self.module;
+        let ty = module.ty(module.operand(switch, 0));
+        let (mut seen, mut defaults) = (FxHashSet::default(), 0);
+        for case in module.child_blocks(switch) {
+            let selectors = module.case_selectors(case);
+            defaults += usize::from(module.is_default_case(case));
+            ensure!(
+                !selectors.is_empty() || module.is_default_case(case),
+                "a case has no selector"
+            );
+            for &selector in selectors {
+                let Some(literal) =
+                    module.as_literal(selector).filter(|_| module.ty(selector) == ty)
+                else {
+                    return Err(Fault::new(format!(
+                        "each selector must be a `{}` constant",
+                        module.type_name(ty)
+                    )));
+                };
+                ensure!(seen.insert(literal), "two cases have the selector {literal}");
+            }
+        }
+        ensure!(defaults == 1, "it needs one default case, but has {defaults}");
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::prelude::*;
+
+    #[test]
+    fn an_operand_missing_from_its_use_list_is_refused() {
+        let mut module: Module = "sir 1\nfn f(%x: f32) -> f32 { return %x }".parse().unwrap();
+        let x = module.params(module.functions()[0])[0];
+        module.values[x].first_use = None;
+        module.revision.touch();
+        let error = module.validate().unwrap_err();
+        assert_eq!(
+            error.message(),
+            "invalid `return`: operand 0 is missing from its value's use list"
+        );
+    }
+}

@@ -1,0 +1,133 @@
+//! The rules of variables, overrides and function signatures.
+
+use rustc_hash::FxHashSet;
+
+use super::types::TypeFaults;
+use super::{Checked, ensure, function_fault, inst_fault};
+use crate::ir::{
+    AddressSpace, Attributes, Fault, Function, Io, Module, Override, Traits, Type, TypeKind, Var,
+};
+
+pub(super) fn check_var(module: &Module, var: Var) -> Result<(), String> {
+    let is_global = module.block_of(var.inst) == module.root();
+    let pointer = module.as_pointer(module.ty(var.result));
+    let space = pointer.map(|pointer| pointer.space);
+    ensure!(
+        is_global != (space == Some(AddressSpace::Function)),
+        "the variables of a function, and only those, are in the `function` space"
+    );
+    ensure!(
+        var.initializer.is_none()
+            || matches!(space, Some(AddressSpace::Function | AddressSpace::Private)),
+        "only a `function` or `private` variable can have an initializer"
+    );
+    if let Some(pointer) = pointer {
+        check_contents(module, pointer.space, pointer.pointee)?;
+    }
+    if !is_global {
+        return Ok(());
+    }
+    let attributes = module.attributes(var.result);
+    let is_resource = matches!(space, None | Some(AddressSpace::Uniform | AddressSpace::Storage));
+    ensure!(
+        attributes.binding.is_some() == is_resource,
+        "buffers, textures and samplers, and only those, have a binding"
+    );
+    ensure!(attributes.id.is_none(), "only an override has an id");
+    ensure!(
+        !(attributes.coherent || attributes.volatile) || space == Some(AddressSpace::Storage),
+        "only a storage buffer can be coherent or volatile"
+    );
+    match pointer
+        .filter(|pointer| matches!(pointer.space, AddressSpace::Input | AddressSpace::Output))
+    {
+        Some(pointer) => {
+            super::entry_points::check_io_variable(module, pointer.pointee, attributes.io)
+        }
+        None if attributes.io != Io::NONE => {
+            Err("only an input or output variable has IO attributes".into())
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_contents(module: &Module, space: AddressSpace, mut ty: Type) -> Result<(), String> {
+    match module.type_kind(ty) {
+        TypeKind::RayQuery { .. } => return Ok(()),
+        TypeKind::BindingArray { element, .. } => ty = element,
+        _ => {}
+    }
+    let needed = match space {
+        AddressSpace::Workgroup => Traits::SIZED,
+        AddressSpace::Storage => Traits::ALL.without(Traits::SIZED).without(Traits::PLAIN),
+        AddressSpace::Uniform | AddressSpace::Immediate => Traits::ALL,
+        _ => Traits::CONSTRUCTIBLE,
+    };
+    let lacking = needed.without(module.traits(ty));
+    for (property, obstacle) in [
+        (Traits::SIZED, "a runtime-sized array"),
+        (Traits::RESOLVED, "an array sized by an override"),
+        (Traits::PLAIN, "an atomic"),
+        (Traits::HOST_SHAREABLE, "a `bool`"),
+    ] {
+        ensure!(!lacking.has(property), "`{space}` memory cannot hold {obstacle}");
+    }
+    Ok(())
+}
+
+pub(super) fn check_override_ids(module: &Module) -> Checked {
+    let mut ids = FxHashSet::default();
+    for Override { inst, result, .. } in
+        module.block_iter(module.root()).filter_map(|inst| module.view(inst))
+    {
+        let attributes = module.attributes(result);
+        let message = match attributes.id {
+            _ if attributes != (Attributes { id: attributes.id, ..Attributes::default() }) => {
+                "its only attribute is `@id`".to_owned()
+            }
+            Some(id) if !ids.insert(id) => format!("another override has the id {id}"),
+            None if module.name(result).is_none() => "it needs a name or an id".to_owned(),
+            _ => continue,
+        };
+        return Err(inst_fault(module, inst, Fault::new(message)));
+    }
+    Ok(())
+}
+
+pub(super) fn check_signature(
+    module: &Module,
+    types: &TypeFaults<'_>,
+    function: Function,
+) -> Checked {
+    let check = || -> Result<(), String> {
+        let is_entry = module.stage(function).is_some();
+        for (index, &param) in module.param_slice(function).iter().enumerate() {
+            let (ty, attributes) = (module.ty(param), module.attributes(param));
+            types.check(ty)?;
+            let fits = module.is_constructible(ty)
+                || module.is_handle(ty)
+                || module.as_pointer(ty).is_some();
+            ensure!(
+                fits,
+                "parameter {index} is a `{}`, which cannot be passed",
+                module.type_name(ty)
+            );
+            let io = if is_entry { attributes.io } else { Io::NONE };
+            ensure!(
+                attributes == Attributes { io, ..Attributes::default() },
+                "parameter {index} can have only IO attributes, and those only in an entry point"
+            );
+        }
+        if let Some(ty) = module.result_type(function) {
+            types.check(ty)?;
+            ensure!(module.is_constructible(ty), "a `{}` cannot be returned", module.type_name(ty));
+        }
+        ensure!(
+            module.result_io(function) == Io::NONE
+                || is_entry && module.result_type(function).is_some(),
+            "only the result of an entry point can have IO attributes"
+        );
+        Ok(())
+    };
+    check().map_err(|message| function_fault(module, function, message))
+}

@@ -1,0 +1,245 @@
+//! The rules of entry points and their inputs and outputs.
+
+use rustc_hash::FxHashSet;
+
+use super::types::is_pipeline_integer;
+use super::{Checked, ensure, function_fault};
+use crate::ir::{
+    Builtin, Function, Interpolation, Io, IoField, Module, Sampling, Scalar, Stage, Type, TypeKind,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Direction {
+    Input,
+    Output,
+}
+
+pub(super) fn check_all(module: &Module) -> Checked {
+    let mut names = FxHashSet::default();
+    for function in module.function_iter() {
+        let stage = module.stage(function);
+        let mut check = || -> Result<(), String> {
+            check_settings(module, function)?;
+            let Some(stage) = stage else { return Ok(()) };
+            let is_new = names.insert((stage, module.function_name(function)));
+            ensure!(is_new, "another {stage} entry point has this name");
+            let mut wholes = (module.param_slice(function).iter())
+                .map(|&param| (module.ty(param), module.attributes(param).io))
+                .chain(module.result_type(function).map(|ty| (ty, module.result_io(function))));
+            ensure!(
+                wholes.all(|(ty, io)| io == Io::NONE || module.type_kind(ty) != TypeKind::Struct),
+                "a struct takes its IO attributes on its members"
+            );
+            check_fields(module, stage, Direction::Input, &module.inputs(function))?;
+            check_fields(module, stage, Direction::Output, &module.outputs(function))
+        };
+        check().map_err(|message| function_fault(module, function, message))?;
+    }
+    Ok(())
+}
+
+fn check_settings(module: &Module, function: Function) -> Result<(), String> {
+    let (stage, size) = (module.stage(function), module.workgroup_size(function));
+    ensure!(
+        size.is_some() == (stage == Some(Stage::Compute)),
+        "compute entry points, and only those, have a workgroup size"
+    );
+    for extent in size.into_iter().flatten() {
+        let is_positive =
+            module.as_literal(extent).is_none_or(|literal| literal.as_int() > Some(0));
+        ensure!(
+            is_pipeline_integer(module, extent) && is_positive,
+            "a workgroup size is made of positive constants and integers of the root block"
+        );
+    }
+    ensure!(
+        module.early_depth_test(function).is_none() || stage == Some(Stage::Fragment),
+        "only a fragment entry point has an early depth test"
+    );
+    Ok(())
+}
+
+fn check_fields(
+    module: &Module,
+    stage: Stage,
+    direction: Direction,
+    fields: &[IoField],
+) -> Result<(), String> {
+    let noun = if direction == Direction::Input { "input" } else { "output" };
+    let mut seen = FxHashSet::default();
+    for IoField { name, ty, io, .. } in fields {
+        let mut check = || -> Result<(), String> {
+            check_field(module, *ty, *io)?;
+            ensure!(
+                seen.insert((io.builtin, io.location, io.blend_source)),
+                "another has the same builtin or location"
+            );
+            if let Some(builtin) = io.builtin {
+                ensure!(
+                    is_available(builtin, stage, direction),
+                    "`{builtin}` is no {noun} of a {stage} shader"
+                );
+                return Ok(());
+            }
+            ensure!(stage != Stage::Compute, "a compute shader has no locations");
+            let is_colour = (stage, direction) == (Stage::Fragment, Direction::Output);
+            ensure!(
+                io.blend_source.is_none() || is_colour,
+                "only a fragment output has a blend source"
+            );
+            let is_between_stages = (stage == Stage::Vertex) == (direction == Direction::Output);
+            let is_integer = ty.scalar().is_some_and(Scalar::is_integer);
+            ensure!(
+                !(is_between_stages && is_integer) || io.interpolation == Some(Interpolation::Flat),
+                "an integer passed between stages must be flat"
+            );
+            Ok(())
+        };
+        check().map_err(|rule| match name {
+            Some(name) => format!("the {noun} `{name}` is invalid: {rule}"),
+            None => format!("an {noun} is invalid: {rule}"),
+        })?;
+    }
+    let needs_position =
+        (stage, direction) == (Stage::Vertex, Direction::Output) && !fields.is_empty();
+    ensure!(
+        !needs_position || fields.iter().any(|field| field.io.builtin == Some(Builtin::Position)),
+        "a vertex shader must output a position"
+    );
+    Ok(())
+}
+
+pub(super) fn check_io_variable(module: &Module, ty: Type, io: Io) -> Result<(), String> {
+    let check = |ty: Type, io: Io| {
+        if io.builtin != Some(Builtin::SampleMask) {
+            return check_field(module, ty, io);
+        }
+        ensure!(
+            array_of(module, ty) == Some((Type::U32, 1)),
+            "in a variable, `sample_mask` is an `array<u32, 1>`"
+        );
+        check_field(module, Type::U32, io)
+    };
+    if module.type_kind(ty) != TypeKind::Struct {
+        return check(ty, io);
+    }
+    ensure!(
+        module.is_block(ty) && io == Io::NONE,
+        "its struct must be a block, with the IO attributes on its members"
+    );
+    module.member_data(ty).iter().try_for_each(|member| check(member.ty, member.io))
+}
+
+fn array_of(module: &Module, ty: Type) -> Option<(Type, u32)> {
+    module
+        .element_type(ty, 0)
+        .zip(module.element_count(ty))
+        .filter(|_| matches!(module.type_kind(ty), TypeKind::Array { .. }))
+}
+
+/// The rules that hold in every stage.
+fn check_field(module: &Module, mut ty: Type, io: Io) -> Result<(), String> {
+    ensure!(
+        io.builtin.is_some() != io.location.is_some(),
+        "it needs either a builtin or a location"
+    );
+    ensure!(
+        !io.invariant || io.builtin == Some(Builtin::Position),
+        "only the position can be invariant"
+    );
+    ensure!(
+        io.blend_source.is_none_or(|source| source < 2 && io.location == Some(0)),
+        "a blend source is 0 or 1, at location 0"
+    );
+    let is_flat = io.interpolation == Some(Interpolation::Flat);
+    ensure!(
+        io.sampling.is_none_or(|at| matches!(at, Sampling::First | Sampling::Either) == is_flat),
+        "`first` and `either`, and only those, go with `flat`"
+    );
+    if let Some(builtin) = io.builtin {
+        return match builtin_type(builtin) {
+            Some(wanted) if ty != wanted => {
+                Err(format!("`{builtin}` is a `{}`", module.type_name(wanted)))
+            }
+            None if !matches!(array_of(module, ty), Some((Type::F32, ..=8))) => {
+                Err(format!("`{builtin}` is an array of up to 8 `f32`"))
+            }
+            _ => Ok(()),
+        };
+    }
+    if io.interpolation == Some(Interpolation::PerVertex) {
+        let Some((element, 3)) = array_of(module, ty) else {
+            return Err("a `per_vertex` input is an array of 3".into());
+        };
+        ty = element;
+    }
+    ensure!(
+        matches!(ty.as_lanes(), Some((scalar, _)) if scalar != Scalar::Bool),
+        "a location holds a number or a vector of them, not a `{}`",
+        module.type_name(ty)
+    );
+    Ok(())
+}
+
+/// The distances have none: they are arrays of any small length.
+fn builtin_type(builtin: Builtin) -> Option<Type> {
+    use Builtin::*;
+    Some(match builtin {
+        ClipDistances | CullDistances => return None,
+        Position => Type::VEC4F,
+        PointSize | FragDepth => Type::F32,
+        PointCoord => Type::VEC2F,
+        FrontFacing => Type::BOOL,
+        Barycentric | BarycentricNoPerspective => Type::VEC3F,
+        GlobalInvocationId | LocalInvocationId | WorkgroupId | WorkgroupSize | NumWorkgroups => {
+            Type::VEC3U
+        }
+        VertexIndex | InstanceIndex | BaseVertex | BaseInstance | DrawIndex | ViewIndex
+        | PrimitiveIndex | SampleIndex | SampleMask | LocalInvocationIndex | NumSubgroups
+        | SubgroupId | SubgroupSize | SubgroupInvocationId => Type::U32,
+    })
+}
+
+fn is_available(builtin: Builtin, stage: Stage, direction: Direction) -> bool {
+    use Builtin::*;
+    match (stage, direction) {
+        (Stage::Vertex, Direction::Input) => {
+            matches!(
+                builtin,
+                VertexIndex | InstanceIndex | BaseVertex | BaseInstance | DrawIndex | ViewIndex
+            )
+        }
+        (Stage::Vertex, Direction::Output) => {
+            matches!(builtin, Position | ClipDistances | CullDistances | PointSize)
+        }
+        (Stage::Fragment, Direction::Input) => matches!(
+            builtin,
+            Position
+                | ViewIndex
+                | PointCoord
+                | FrontFacing
+                | PrimitiveIndex
+                | Barycentric
+                | BarycentricNoPerspective
+                | SampleIndex
+                | SampleMask
+                | SubgroupSize
+                | SubgroupInvocationId
+        ),
+        (Stage::Fragment, Direction::Output) => matches!(builtin, FragDepth | SampleMask),
+        (Stage::Compute, Direction::Input) => matches!(
+            builtin,
+            GlobalInvocationId
+                | LocalInvocationId
+                | LocalInvocationIndex
+                | WorkgroupId
+                | WorkgroupSize
+                | NumWorkgroups
+                | NumSubgroups
+                | SubgroupId
+                | SubgroupSize
+                | SubgroupInvocationId
+        ),
+        (Stage::Compute, Direction::Output) => false,
+    }
+}
