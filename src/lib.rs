@@ -1,1 +1,63 @@
-//! x
+//! Write shader compiler passes as plain Rust functions, and run them on WGSL, SPIR-V and GLSL.
+//!
+//! ```
+//! use shaderpass::prelude::*;
+//!
+//! /// Rewrites `x > y` as `y < x`.
+//! #[pass]
+//! fn canonical_comparisons(module: &mut Module) {
+//!     module.rewrite(|b, op: Binary| {
+//!         (op.operator == BinaryOp::Gt).then(|| b.binary(BinaryOp::Lt, op.rhs, op.lhs))
+//!     });
+//! }
+//!
+//! let mut module = shaderpass::wgsl::read("fn is_lit(x: f32) -> bool { return x > 0.5; }")?;
+//! let pipeline: Pipeline = "canonical_comparisons, promote_initializers".parse()?;
+//! pipeline.run(&mut module)?;
+//! assert!(shaderpass::wgsl::write(&module)?.contains("return 0.5 < x;"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | write a pass | [`#[pass]`](macro@pass), [`Module::rewrite`], [`ir::Builder`] |
+//! | compose passes | [`Pipeline`], [`pipeline!`], [`passes`] |
+//! | read and write shaders | [`Format`], or the module of each format |
+//! | test a pass | [`testing`] |
+//!
+//! # Features
+//!
+//! `wgsl`, `spirv`, `glsl` and `cli` are on by default. A crate that only defines passes can turn
+//! them off, and then builds without naga or clap. `naga31` adds conversion to and from naga's own
+//! IR. `linkme` registers passes through linkme, not inventory.
+
+#[cfg(feature = "cli")]
+pub mod cli;
+mod directive;
+pub mod testing;
+
+pub use shaderpass_formats::Format;
+#[cfg(feature = "glsl")]
+pub use shaderpass_formats::glsl;
+#[cfg(feature = "naga31")]
+pub use shaderpass_formats::naga31;
+#[cfg(feature = "spirv")]
+pub use shaderpass_formats::spirv;
+#[cfg(feature = "wgsl")]
+pub use shaderpass_formats::wgsl;
+#[doc(hidden)]
+pub use shaderpass_runtime::__private;
+pub use shaderpass_runtime::{
+    Diagnostic, Module, Pass, PassError, PassResult, Pipeline, analysis, ir, pass, pipeline, preset,
+};
+
+/// The built-in passes.
+pub mod passes {
+    pub use shaderpass_passes::*;
+}
+
+/// What a pass needs, and the built-in passes: `use shaderpass::prelude::*;`.
+pub mod prelude {
+    pub use shaderpass_passes::*;
+    pub use shaderpass_runtime::prelude::*;
+}

@@ -1,1 +1,19 @@
-//! x
+//! The shader readers and writers of shaderpass. This is the only crate that knows naga.
+//!
+//! Depend on the `shaderpass` crate, which re-exports them.
+
+#[cfg(any(feature = "glsl", feature = "naga31", feature = "spirv", feature = "wgsl"))]
+mod bridge;
+mod format;
+#[cfg(feature = "glsl")]
+pub mod glsl;
+#[cfg(feature = "wgsl")]
+mod inlining;
+#[cfg(feature = "naga31")]
+pub mod naga31;
+#[cfg(feature = "spirv")]
+pub mod spirv;
+#[cfg(feature = "wgsl")]
+pub mod wgsl;
+
+pub use format::Format;

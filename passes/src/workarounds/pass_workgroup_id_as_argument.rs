@@ -48,9 +48,12 @@ pub fn pass_workgroup_id_as_argument(
             }
         }
     }
+    let mut stored = Vec::new();
     for (var, traffic) in removable {
+        stored.extend(traffic.stores.iter().map(|&store| module.operands(store)[1]));
         replace_by_arguments(module, var, traffic);
     }
+    stored.into_iter().for_each(|value| module.remove_if_unused(value));
     for ((entry, param), members) in members {
         separate_members(module, entry, param, &members);
     }
@@ -203,11 +206,9 @@ fn replace_by_arguments(module: &mut Module, var: Value, traffic: Traffic) {
         b.replace_uses(load.result, value);
         b.remove(load.inst);
     }
-    let stored: Vec<_> = traffic.stores.iter().map(|&store| module.operands(store)[1]).collect();
     for inst in traffic.accesses.into_iter().chain(traffic.stores).chain(module.def(var)) {
         module.remove(inst);
     }
-    stored.into_iter().for_each(|value| module.remove_if_unused(value));
 }
 
 /// Moves members of a struct parameter to parameters of their own, if it has non-uniform members:

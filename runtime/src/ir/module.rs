@@ -23,7 +23,8 @@ use crate::pass::Journal;
 
 /// A shader: types, constants, a root block of variables and overrides, and functions.
 ///
-/// A module displays as its text form, and parses from it.
+/// A module displays as its text form, and parses from it. In the alternate form, `{:#}`, an edit
+/// does not renumber the values that have no name, which keeps diffs small.
 ///
 /// ```
 /// # use shaderpass_runtime::prelude::*;

@@ -8,7 +8,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::parse_types::is_reserved_type_name;
-use crate::ir::{Function, Module, Table, Type, Value};
+use crate::ir::{Function, Id, Module, Table, Type, Value};
 
 pub(super) fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
@@ -87,7 +87,8 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    /// With `by_id`, a value without a name is numbered by its id, which edits do not change.
+    pub fn new(module: &'a Module, by_id: bool) -> Self {
         let mut names = Self::default();
         let mut structs = Scope::default();
         for ty in module.structs() {
@@ -96,9 +97,13 @@ impl<'a> Names<'a> {
             names.structs[ty] = Spelling { force_quotes, ..structs.spell(name, None) };
         }
         let results = |block| module.walk(block).filter_map(|inst| module.result(inst));
+        let stable = |value: Value, spelling: Spelling<'a>| match spelling.name {
+            None if by_id => Spelling { number: value.index() as u32 + 1, ..spelling },
+            _ => spelling,
+        };
         let mut globals = Scope::default();
         for value in module.named_constants().into_iter().chain(results(module.root())) {
-            names.values[value] = globals.spell(module.name(value), None);
+            names.values[value] = stable(value, globals.spell(module.name(value), None));
         }
         let mut functions = Scope::default();
         for function in module.function_iter() {
@@ -106,7 +111,8 @@ impl<'a> Names<'a> {
             let mut locals = Scope::default();
             let params = module.param_slice(function).iter().copied();
             for value in params.chain(results(module.body(function))) {
-                names.values[value] = locals.spell(module.name(value), Some(&globals));
+                names.values[value] =
+                    stable(value, locals.spell(module.name(value), Some(&globals)));
             }
         }
         names

@@ -286,7 +286,7 @@ const MARK: &str = "\u{1}";
 /// The lines around an instruction, with an arrow on it, and the spelling of each of its operands.
 pub(crate) fn context_of(module: &Module, inst: Inst) -> (String, Vec<String>) {
     const AROUND: usize = 3;
-    let printer = Printer { module, names: Names::new(module), marked: Some(inst) };
+    let printer = Printer { module, names: Names::new(module, false), marked: Some(inst) };
     let function = module.function_of(inst);
     let text = from_fn(|f| match function {
         Some(function) => printer.write_function(f, function),
@@ -319,7 +319,8 @@ impl Module {
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Printer { module: self, names: Names::new(self), marked: None }.write_module(f)
+        Printer { module: self, names: Names::new(self, f.alternate()), marked: None }
+            .write_module(f)
     }
 }
 

@@ -1,0 +1,103 @@
+//! The way between naga's IR and ours.
+
+#[cfg(feature = "naga31")]
+mod export;
+mod import;
+pub mod tables;
+pub mod wgsl_text;
+
+use std::error::Error;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+#[cfg(feature = "naga31")]
+pub use export::export;
+pub use import::import;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use shaderpass_runtime::__private::panic_message;
+use shaderpass_runtime::ir::{Origin, Source};
+use shaderpass_runtime::{Diagnostic, Module};
+
+/// The rules of the language that naga read, where its IR does not tell them apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(dead_code, reason = "each is made by some features only")]
+pub enum Dialect {
+    Wgsl,
+    /// GLSL and SPIR-V, in which `discard` ends the invocation.
+    Khronos,
+}
+
+pub fn origin(span: naga::Span) -> Origin {
+    span.to_range().map_or(Origin::Unknown, |bytes| Origin::Shader {
+        start: bytes.start as u32,
+        end: bytes.end as u32,
+    })
+}
+
+/// Parses with one of naga's readers, and imports the result.
+#[cfg(any(feature = "glsl", feature = "spirv", feature = "wgsl"))]
+pub fn read(
+    source: Source,
+    size: usize,
+    dialect: Dialect,
+    parse: impl FnOnce(&Source) -> Result<naga::Module, Diagnostic>,
+) -> Result<Module, Diagnostic> {
+    guarded(Some(&source), size, || import(&parse(&source)?, Some(source.clone()), dialect))
+}
+
+/// Runs code that calls naga, which recurses on its input and panics on some.
+///
+/// `size` bounds how deep that input can nest. Stack that is never touched costs only addresses.
+pub fn guarded<T>(
+    source: Option<&Source>,
+    size: usize,
+    work: impl FnOnce() -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    const PER_UNIT: usize = if cfg!(debug_assertions) { 16 << 10 } else { 2 << 10 };
+    let stack = size.saturating_mul(PER_UNIT).saturating_add(1 << 20).min(1 << 30);
+    let outcome = stacker::maybe_grow(stack, stack, || catch_unwind(AssertUnwindSafe(work)));
+    outcome.unwrap_or_else(|panic| {
+        let message = format!("naga cannot handle this shader: {}", panic_message(&*panic));
+        Err(Diagnostic::new(message).at(source, Origin::Unknown, ""))
+    })
+}
+
+/// Runs naga's validator, allowing all that it knows.
+fn validate(module: &naga::Module, source: Option<&Source>) -> Result<(), Diagnostic> {
+    let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module)
+    else {
+        return Ok(());
+    };
+    let causes =
+        std::iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
+    let mut causes: Vec<_> = causes.map(|cause| plain_words(&cause.to_string())).collect();
+    // The middle links only say that an expression is invalid.
+    let last = causes.pop().unwrap_or_default();
+    causes.retain(|cause| !cause.starts_with("Expression "));
+    causes.push(last);
+    // The spans narrow down from the function to the operand.
+    let place = error.spans().last().map_or(Origin::Unknown, |&(span, _)| origin(span));
+    Err(Diagnostic::new(causes.join(": ")).at(source, place, ""))
+}
+
+/// naga's message, with WGSL's names for the types that it prints as Rust values.
+fn plain_words(message: &str) -> String {
+    use shaderpass_runtime::ir::Type;
+    let mut message = message.to_owned();
+    for (scalar, ours) in tables::SCALARS.pairs() {
+        let mut rename = |inner: naga::TypeInner, ty: Type| {
+            message = message
+                .replace(&format!("{inner:?}"), &format!("`{}`", ty.name().unwrap_or_default()));
+        };
+        rename(naga::TypeInner::Scalar(scalar), ours.into());
+        for (size, lanes) in tables::SIZES.pairs() {
+            rename(naga::TypeInner::Vector { size, scalar }, Type::vector(ours, lanes));
+            for (rows, height) in tables::SIZES.pairs() {
+                rename(
+                    naga::TypeInner::Matrix { columns: size, rows, scalar },
+                    Type::matrix(ours, lanes, height),
+                );
+            }
+        }
+    }
+    message
+}

@@ -1,0 +1,58 @@
+//! Reading from WGSL text the few things that naga drops or refuses.
+
+/// The words and punctuation of WGSL text, each with its position, without the comments.
+pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = skip_blanks(rest);
+        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let (token, after) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
+        let position = text.len() - rest.len();
+        rest = after;
+        Some((position, token))
+    })
+}
+
+fn skip_blanks(mut rest: &str) -> &str {
+    let mut depth = 0_usize;
+    loop {
+        rest = rest.trim_start();
+        let skipped = match (rest.get(..2), depth) {
+            (Some("/*"), _) => (2, depth + 1),
+            (Some("*/"), 1..) => (2, depth - 1),
+            (Some("//"), 0) => (rest.find(['\n', '\r']).unwrap_or(rest.len()), 0),
+            (_, 1..) if !rest.is_empty() => (rest.ceil_char_boundary(1), depth),
+            _ => return rest,
+        };
+        (rest, depth) = (&rest[skipped.0..], skipped.1);
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct LayoutAttributes {
+    pub align: Option<u32>,
+    pub size: Option<u32>,
+}
+
+/// For each member in the text of a struct, the attributes that are given as plain numbers.
+pub fn layout_attributes(declaration: &str) -> Vec<LayoutAttributes> {
+    let words: Vec<_> = tokens(declaration).map(|(_, token)| token).collect();
+    let (mut members, mut next) = (Vec::new(), LayoutAttributes::default());
+    for index in 0..words.len() {
+        match words[index..] {
+            ["@", "align", "(", number, ")", ..] => next.align = integer(number),
+            ["@", "size", "(", number, ")", ..] => next.size = integer(number),
+            [":", ..] => members.push(std::mem::take(&mut next)),
+            _ => {}
+        }
+    }
+    members
+}
+
+fn integer(token: &str) -> Option<u32> {
+    let digits = token.trim_end_matches(['i', 'u']);
+    digits
+        .strip_prefix("0x")
+        .map_or_else(|| digits.parse(), |hex| u32::from_str_radix(hex, 16))
+        .ok()
+}

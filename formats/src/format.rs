@@ -1,0 +1,94 @@
+//! Choosing a reader or a writer at run time.
+
+use std::fmt;
+use std::path::Path;
+
+use shaderpass_runtime::ir::{Origin, Source, Stage};
+use shaderpass_runtime::{Diagnostic, Module};
+
+/// A format of shader files. One whose cargo feature is off gives an error that says so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `.wgsl`.
+    Wgsl,
+    /// `.spv`.
+    Spirv,
+    /// `.vert`, `.frag` or `.comp`. A GLSL file holds one stage, and does not say which.
+    Glsl(Stage),
+    /// `.sir`, the text form of the IR.
+    Ir,
+}
+
+impl Format {
+    /// The format that a file's extension stands for, in any case. `name.frag.glsl` counts as
+    /// `name.frag`.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let (_, extension) = name.strip_suffix(".glsl").unwrap_or(&name).rsplit_once('.')?;
+        Some(match extension {
+            "vert" => Self::Glsl(Stage::Vertex),
+            "frag" => Self::Glsl(Stage::Fragment),
+            "comp" => Self::Glsl(Stage::Compute),
+            _ if name.ends_with(".glsl") => return None,
+            "wgsl" => Self::Wgsl,
+            "spv" => Self::Spirv,
+            "sir" => Self::Ir,
+            _ => return None,
+        })
+    }
+
+    /// Reads and validates a shader. `name` is what messages call it.
+    pub fn read(self, name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
+        match self {
+            Self::Ir => Module::parse_named(name, text(name, bytes)?),
+            #[cfg(feature = "wgsl")]
+            Self::Wgsl => crate::wgsl::read_named(name, text(name, bytes)?),
+            #[cfg(feature = "spirv")]
+            Self::Spirv => crate::spirv::read_named(name, bytes),
+            #[cfg(feature = "glsl")]
+            Self::Glsl(stage) => crate::glsl::read_named(name, text(name, bytes)?, stage),
+            #[allow(unreachable_patterns, reason = "reached only where a feature is off")]
+            _ => Err(self.lacks_feature()),
+        }
+    }
+
+    /// Whether there is a writer for this format.
+    pub fn can_write(self) -> bool {
+        matches!(self, Self::Ir | Self::Wgsl)
+    }
+
+    /// Writes a module with the writer's default options.
+    pub fn write(self, module: &Module) -> Result<Vec<u8>, Diagnostic> {
+        match self {
+            Self::Ir => Ok(module.to_string().into_bytes()),
+            #[cfg(feature = "wgsl")]
+            Self::Wgsl => crate::wgsl::write(module).map(String::into_bytes),
+            _ if self.can_write() => Err(self.lacks_feature()),
+            _ => Err(Diagnostic::new(format!("there is no writer for `{self}`"))),
+        }
+    }
+
+    fn lacks_feature(self) -> Diagnostic {
+        Diagnostic::new(format!("this program was built without shaderpass's feature `{self}`"))
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Wgsl => "wgsl",
+            Self::Spirv => "spirv",
+            Self::Glsl(_) => "glsl",
+            Self::Ir => "ir",
+        })
+    }
+}
+
+fn text<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a str, Diagnostic> {
+    str::from_utf8(bytes).map_err(|error| {
+        let at = error.valid_up_to() as u32;
+        let place = Origin::Shader { start: at, end: at + 1 };
+        Diagnostic::new("this is not UTF-8 text").at(Some(&Source::binary(name)), place, "")
+    })
+}

@@ -1,0 +1,3 @@
+//! Passes that bring a module within what WGSL can say.
+
+pub mod expand_glsl_builtins;

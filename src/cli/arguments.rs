@@ -1,0 +1,110 @@
+//! What the command line accepts.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::pipeline::Validation;
+
+const EXAMPLES: &str = "\
+Examples:
+  shaderpass run scene.wgsl -p pass_matrix_by_pointer -o out.wgsl
+  shaderpass run blur.comp -p 'pass_workgroup_id_as_argument, promote_initializers' --to wgsl
+  shaderpass run scene.wgsl -p 'truncate_interstage_variables(locations=[0, 2])' --print-changed
+  shaderpass explain shader_io_spirv";
+
+/// Runs compiler passes on WGSL, SPIR-V and GLSL shaders.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Reads a shader, runs a pipeline on it, and writes the result
+    #[command(after_help = EXAMPLES)]
+    Run(Run),
+    /// Lists the passes and presets
+    List {
+        /// Give all that they declare, as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Shows the manual page of a pass or a preset
+    Explain {
+        /// Its name
+        pass: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A .wgsl, .spv, .vert, .frag, .comp or .sir file, or - for standard input
+    pub input: PathBuf,
+    /// The passes to run, as in 'a, b(max=3), repeat(c, d)'; may be given several times
+    #[arg(short, long)]
+    pub pipeline: Vec<String>,
+    /// Write the result to this file, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The format of the input [default: by its extension]
+    #[arg(long, value_name = "FORMAT")]
+    pub from: Option<InputFormat>,
+    /// The format of the result [default: by its extension, or ir]
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Option<OutputFormat>,
+    /// When to validate the IR [default: each]
+    #[arg(long, value_name = "WHEN", value_parser = validation())]
+    pub validate: Option<Validation>,
+
+    /// Show the pipeline, with presets expanded
+    #[arg(long, help_heading = "Debugging")]
+    pub print_pipeline: bool,
+    /// Show a diff of the IR after each pass that changes it
+    #[arg(long, help_heading = "Debugging")]
+    pub print_changed: bool,
+    /// Show the time and the counters of each pass
+    #[arg(long, help_heading = "Debugging")]
+    pub timings: bool,
+    /// Stop after N passes, to find by bisection the one that does harm
+    #[arg(long, value_name = "N", help_heading = "Debugging")]
+    pub limit: Option<usize>,
+    /// Write a page with each pass, its time, its remarks and its diff
+    #[arg(long, value_name = "FILE.html", help_heading = "Debugging")]
+    pub report: Option<PathBuf>,
+    /// Where to put the reproducer if a pass fails [default: in the temporary folder]
+    #[arg(long, value_name = "FILE.sir", help_heading = "Debugging")]
+    pub reproducer: Option<PathBuf>,
+}
+
+fn validation() -> impl TypedValueParser<Value = Validation> {
+    let names = PossibleValuesParser::new(Validation::ALL.iter().map(|when| when.name()));
+    names.map(|name| Validation::from_name(&name).unwrap_or_default())
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum InputFormat {
+    Wgsl,
+    #[value(alias = "spv")]
+    Spirv,
+    /// GLSL, with the stage taken from the extension
+    Glsl,
+    /// A GLSL vertex shader
+    Vert,
+    /// A GLSL fragment shader
+    Frag,
+    /// A GLSL compute shader
+    Comp,
+    #[value(alias = "sir")]
+    Ir,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum OutputFormat {
+    Wgsl,
+    #[value(alias = "sir")]
+    Ir,
+}

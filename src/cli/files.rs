@@ -1,0 +1,58 @@
+//! Reading input, and writing output whole or not at all.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::Failure;
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    let from_stdin = || {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = if is_standard_stream(path) { from_stdin() } else { fs::read(path) };
+    bytes.map_err(|error| Failure::failed(format!("cannot read {}: {error}", path.display())))
+}
+
+/// Writes to standard output. A reader that has seen enough is no error.
+pub fn print(bytes: &[u8]) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::failed(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    if is_standard_stream(path) {
+        return print(bytes);
+    }
+    replace(path, bytes)
+        .map_err(|error| Failure::failed(format!("cannot write {}: {error}", path.display())))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        // A device or a pipe cannot be replaced.
+        return fs::write(path, bytes);
+    }
+    // A link keeps pointing at the file.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let create = |temporary: &Path| fs::File::create_new(temporary);
+    let mut file = tempfile::Builder::new()
+        .prefix(".shaderpass")
+        .make_in(path.parent().unwrap_or(&path), create)?;
+    file.as_file_mut().write_all(bytes)?;
+    if let Some(existing) = existing {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.persist(&path).map(drop).map_err(|failed| failed.error)
+}

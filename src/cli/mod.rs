@@ -1,0 +1,68 @@
+//! The command line, for a program of your own.
+//!
+//! Its `run`, `list` and `explain` know every pass that is linked into the program.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     shaderpass::cli::main()
+//! }
+//! ```
+
+mod arguments;
+mod catalog;
+mod files;
+mod html;
+mod panics;
+mod reproducer;
+mod run;
+mod trace;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use arguments::{Arguments, Command};
+use clap::Parser;
+
+/// Runs the command line with the arguments of the process.
+///
+/// The exit status is 0 when done, 1 if a shader or a pass failed, and 2 for wrong usage, which
+/// includes a pipeline that cannot be built.
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let outcome = panics::caught(|| match command {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::List { json } => files::print(catalog::list(json).as_bytes()),
+        Command::Explain { pass } => files::print(catalog::explain(&pass)?.as_bytes()),
+    });
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    say(AnsiColor::Red, "error", failure.message);
+    ExitCode::from(failure.status)
+}
+
+/// Why a command did not finish.
+struct Failure {
+    status: u8,
+    message: String,
+}
+
+impl Failure {
+    fn failed(message: impl Display) -> Self {
+        Self { status: 1, message: message.to_string() }
+    }
+
+    fn usage(message: impl Display) -> Self {
+        Self { status: 2, message: message.to_string() }
+    }
+}
+
+/// Writes to standard error, in colour if that is a terminal. If it is closed, no one is listening.
+fn log(text: impl Display) {
+    let _ = writeln!(anstream::stderr().lock(), "{text}");
+}
+
+fn say(colour: AnsiColor, kind: &str, text: impl Display) {
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    log(format_args!("{style}{kind}{style:#}: {text}"));
+}

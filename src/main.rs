@@ -1,0 +1,5 @@
+//! The `shaderpass` command, with the built-in passes.
+
+fn main() -> std::process::ExitCode {
+    shaderpass::cli::main()
+}

@@ -1,0 +1,110 @@
+//! The shaders of `tests/cases`, each modelled on a fault that a compiler has had.
+//!
+//! `// expect:` lists the first words of the zeroed buffer at group 0, binding 0, after a dispatch
+//! of two workgroups of `main`.
+
+use std::path::Path;
+
+use shaderpass::{Format, Module, wgsl};
+use shaderpass_formats::naga31;
+
+use crate::checkers::{naga_spirv, spirv_val, tint};
+use crate::lavapipe::Device;
+use crate::layouts::{check_same_layouts, read_again};
+use crate::shaders::{Shader, check_all};
+
+fn cases() -> Vec<Shader> {
+    Shader::all_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"))
+}
+
+fn to_wgsl(module: &Module) -> Result<String, String> {
+    wgsl::write(module).map_err(|error| error.to_string())
+}
+
+fn expected_words(case: &Shader) -> Option<Vec<u32>> {
+    let line = case.text().lines().find_map(|line| line.strip_prefix("// expect:"))?;
+    Some(line.split_whitespace().map(|word| word.parse().unwrap()).collect())
+}
+
+#[test]
+#[ignore = "needs Tint"]
+fn tint_accepts_every_case_after_the_passes() {
+    let cases = cases();
+    let outputs =
+        check_all(&cases, |case| &case.path, |case| to_wgsl(&case.after_four_passes("[1, 3]")?));
+    let verdicts: Vec<_> =
+        cases.iter().zip(tint(&outputs.iter().map(String::as_str).collect::<Vec<_>>())).collect();
+    check_all(&verdicts, |(case, _)| &case.path, |(_, error)| error.clone().map_or(Ok(()), Err));
+}
+
+#[test]
+#[ignore = "needs Tint"]
+fn tint_refuses_the_workgroup_cases_without_the_pass() {
+    let mut cases = cases();
+    cases.retain(|case| case.path.file_name().unwrap().to_string_lossy().starts_with("workgroup_"));
+    assert!(cases.len() >= 2);
+    let outputs = check_all(&cases, |case| &case.path, |case| to_wgsl(&case.read()?));
+    for error in tint(&outputs.iter().map(String::as_str).collect::<Vec<_>>()) {
+        assert!(
+            error.as_ref().is_some_and(|error| error.contains("uniform control flow")),
+            "{error:?}"
+        );
+    }
+}
+
+#[test]
+fn naga_reads_every_case_again_with_the_same_layouts() {
+    check_all(
+        &cases(),
+        |case| &case.path,
+        |case| {
+            let again = read_again(&to_wgsl(&case.after_four_passes("[1, 3]")?)?)?;
+            // Padding gives the same bytes another shape. Those cases check the bytes on lavapipe.
+            if case.text().contains("// padded") {
+                Ok(())
+            } else {
+                check_same_layouts(&case.read_by_naga()?, &again)
+            }
+        },
+    );
+}
+
+#[test]
+#[ignore = "needs lavapipe and spirv-val"]
+fn every_case_computes_its_words_after_the_passes() {
+    let device = std::sync::Mutex::new(Device::open());
+    let mut cases = cases();
+    cases.retain(|case| expected_words(case).is_some());
+    let checked = check_all(
+        &cases,
+        |case| &case.path,
+        |case| {
+            let (expected, module) =
+                (expected_words(case).unwrap_or_default(), case.after_four_passes("[1, 3]")?);
+            let export =
+                |module: &Module| naga31::export(module).map_err(|error| error.to_string());
+            let reread = |format: Format| {
+                let bytes = format.write(&module).and_then(|bytes| format.read("again", &bytes));
+                export(&bytes.map_err(|error| error.to_string())?)
+            };
+            for (route, theirs) in [
+                ("export", export(&module)?),
+                ("WGSL", reread(Format::Wgsl)?),
+                ("IR text", reread(Format::Ir)?),
+            ] {
+                let words = naga_spirv(&theirs)?;
+                spirv_val(&words)?;
+                let computed = device.lock().unwrap().dispatch(&words, 2);
+                if !computed.starts_with(&expected) {
+                    return Err(format!(
+                        "by {route}: expected {expected:?}, but got {:?}",
+                        &computed[..expected.len()]
+                    ));
+                }
+            }
+            Ok(())
+        },
+    );
+    println!("{} cases", checked.len());
+    assert!(checked.len() >= 11);
+}

@@ -1,0 +1,92 @@
+//! Calling spirv-val, spirv-as and Tint. A missing tool fails the test.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use naga::back::{pipeline_constants::process_overrides, spv};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+pub fn tool(path: &str) -> PathBuf {
+    let tools =
+        std::env::var_os("SHADERPASS_TOOLS").expect("run `.ci/setup && . .tools/env` first");
+    Path::new(&tools).join(path)
+}
+
+fn run(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, String> {
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = piped.spawn().unwrap_or_else(|error| panic!("cannot run {piped:?}: {error}"));
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+    if status.success() {
+        Ok(stdout)
+    } else {
+        Err(format!("{status}: {}", String::from_utf8_lossy(&stderr)))
+    }
+}
+
+pub fn spirv_as(text: &[u8]) -> Vec<u8> {
+    run(
+        Command::new(tool("conda/bin/spirv-as")).args([
+            "--target-env",
+            "vulkan1.1",
+            "-o",
+            "-",
+            "-",
+        ]),
+        text,
+    )
+    .unwrap()
+}
+
+pub fn spirv_val(words: &[u32]) -> Result<(), String> {
+    let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    run(Command::new(tool("conda/bin/spirv-val")).args(["--target-env", "vulkan1.1", "-"]), &bytes)
+        .map(drop)
+}
+
+/// Tint's first error for each WGSL text.
+pub fn tint(sources: &[&str]) -> Vec<Option<String>> {
+    let verdicts = tempfile::NamedTempFile::new().unwrap();
+    run(
+        Command::new("node").arg(tool("tint/check.js")).arg(verdicts.path()),
+        &serde_json::to_vec(sources).unwrap(),
+    )
+    .unwrap();
+    let verdicts: Vec<_> = serde_json::from_reader(verdicts.reopen().unwrap()).unwrap();
+    assert_eq!(verdicts.len(), sources.len());
+    verdicts
+}
+
+/// naga's SPIR-V for a module. An override without a default is set to 1.
+pub fn naga_spirv(module: &naga::Module) -> Result<Vec<u32>, String> {
+    let write = || -> Result<_, Box<dyn std::error::Error>> {
+        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module)?;
+        let unset = module.overrides.iter().filter(|(_, declared)| declared.init.is_none());
+        let values = unset.filter_map(|(_, declared)| {
+            declared.id.map(|id| id.to_string()).or(declared.name.clone())
+        });
+        let (module, info) =
+            process_overrides(module, &info, None, &values.map(|key| (key, 1.0)).collect())?;
+        let mut options = spv::Options { lang_version: (1, 3), ..spv::Options::default() };
+        options.flags.remove(spv::WriterFlags::DEBUG);
+        Ok(spv::write_vec(&module, &info, &options, None)?)
+    };
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        write().map_err(|error| format!("{error:?}"))
+    }));
+    outcome.unwrap_or(Err("naga panicked".into()))
+}
+
+#[test]
+#[ignore = "needs spirv-val and Tint"]
+fn the_checkers_tell_good_from_bad() {
+    let verdicts = tint(&["fn f() {}", "fn f() -> u32 {}"]);
+    assert!(verdicts[0].is_none() && verdicts[1].is_some(), "{verdicts:?}");
+    let words = naga_spirv(
+        &naga::front::wgsl::parse_str("@compute @workgroup_size(1) fn main() {}").unwrap(),
+    )
+    .unwrap();
+    assert_eq!(spirv_val(&words), Ok(()));
+    assert!(spirv_val(&words[..words.len() - 1]).is_err());
+}

@@ -1,0 +1,8 @@
+//! Tests against outside checkers and the corpus. All are ignored unless asked for: see `.ci/setup`.
+
+mod cases;
+mod checkers;
+mod corpus;
+mod lavapipe;
+mod layouts;
+mod shaders;

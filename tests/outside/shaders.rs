@@ -1,0 +1,118 @@
+//! Finding test shaders, and checking many at once.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use shaderpass::ir::Stage;
+use shaderpass::{Format, Module, Pipeline};
+
+use crate::checkers::spirv_as;
+
+pub struct Shader {
+    pub path: PathBuf,
+    pub format: Format,
+    pub bytes: Vec<u8>,
+}
+
+impl Shader {
+    pub fn all_in(folder: &Path) -> Vec<Self> {
+        let (mut pending, mut shaders) = (vec![folder.to_owned()], Vec::new());
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            } else if path.extension().is_some_and(|extension| extension == "spvasm") {
+                shaders.push(Self {
+                    bytes: spirv_as(&std::fs::read(&path).unwrap()),
+                    format: Format::Spirv,
+                    path,
+                });
+            } else if let Some(format) = Format::from_path(&path) {
+                shaders.push(Self { bytes: std::fs::read(&path).unwrap(), format, path });
+            }
+        }
+        assert!(!shaders.is_empty(), "there is no shader in {}", folder.display());
+        shaders.sort_by(|a, b| a.path.cmp(&b.path));
+        shaders
+    }
+
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.bytes).unwrap()
+    }
+
+    pub fn read(&self) -> Result<Module, String> {
+        self.format
+            .read(&self.path.display().to_string(), &self.bytes)
+            .map_err(|error| error.to_string())
+    }
+
+    /// The module after all of the five passes but `shader_io_spirv`.
+    pub fn after_four_passes(&self, locations: &str) -> Result<Module, String> {
+        let mut module = self.read()?;
+        let pipeline: Pipeline = four_passes(locations).parse().unwrap();
+        pipeline.run(&mut module).map_err(|error| error.to_string())?;
+        Ok(module)
+    }
+
+    /// What naga makes of it without us.
+    pub fn read_by_naga(&self) -> Result<naga::Module, String> {
+        use naga::front::{glsl, spv, wgsl};
+        let read_glsl = |stage: naga::ShaderStage| {
+            glsl::Frontend::default()
+                .parse(&stage.into(), self.text())
+                .map_err(|error| error.to_string())
+        };
+        match self.format {
+            Format::Wgsl => wgsl::parse_str(self.text()).map_err(|error| error.to_string()),
+            Format::Glsl(Stage::Vertex) => read_glsl(naga::ShaderStage::Vertex),
+            Format::Glsl(Stage::Fragment) => read_glsl(naga::ShaderStage::Fragment),
+            Format::Glsl(_) => read_glsl(naga::ShaderStage::Compute),
+            _ => {
+                let options = spv::Options {
+                    adjust_coordinate_space: false,
+                    strict_capabilities: false,
+                    ..Default::default()
+                };
+                spv::parse_u8_slice(&self.bytes, &options).map_err(|error| error.to_string())
+            }
+        }
+    }
+}
+
+pub fn four_passes(locations: &str) -> String {
+    format!(
+        "pass_workgroup_id_as_argument(builtins=[workgroup_id, num_workgroups]), pass_matrix_by_pointer, \
+         truncate_interstage_variables(locations={locations}), promote_initializers"
+    )
+}
+
+/// Runs `check` on every item, on all cores, and fails with every error.
+#[track_caller]
+pub fn check_all<T: Sync, R: Send>(
+    items: &[T],
+    name: impl Fn(&T) -> &Path + Sync,
+    check: impl Fn(&T) -> Result<R, String> + Sync,
+) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.map_while(|index| Some((index, check(items.get(index)?)))).collect::<Vec<_>>()
+    };
+    let mut outcomes: Vec<_> = std::thread::scope(|scope| {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    });
+    outcomes.sort_by_key(|&(index, _)| index);
+    let describe = |(index, outcome): &(usize, Result<R, String>)| {
+        Some(format!("FAILED {}: {}", name(&items[*index]).display(), outcome.as_ref().err()?))
+    };
+    let failures: Vec<_> = outcomes.iter().filter_map(describe).collect();
+    assert!(
+        failures.is_empty(),
+        "{} of {} failed\n{}",
+        failures.len(),
+        items.len(),
+        failures.join("\n")
+    );
+    outcomes.into_iter().filter_map(|(_, outcome)| outcome.ok()).collect()
+}
