@@ -57,6 +57,12 @@ impl FileTests {
         Self { idempotent: true, ..self }
     }
 
+    /// Whether to write each result into its file, not compare it. By default `SHADERPASS_ACCEPT`
+    /// decides.
+    pub fn accept(self, accept: bool) -> Self {
+        Self { accept, ..self }
+    }
+
     /// Runs every test.
     ///
     /// # Panics

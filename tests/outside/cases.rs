@@ -8,8 +8,8 @@ use std::path::Path;
 use shaderpass::{Format, Module, wgsl};
 use shaderpass_formats::naga31;
 
-use crate::checkers::{naga_spirv, spirv_val, tint};
-use crate::lavapipe::Device;
+use crate::checkers::tint;
+use crate::lavapipe::compute;
 use crate::layouts::{check_same_layouts, read_again};
 use crate::shaders::{Shader, check_all};
 
@@ -72,7 +72,6 @@ fn naga_reads_every_case_again_with_the_same_layouts() {
 #[test]
 #[ignore = "needs lavapipe and spirv-val"]
 fn every_case_computes_its_words_after_the_passes() {
-    let device = std::sync::Mutex::new(Device::open());
     let mut cases = cases();
     cases.retain(|case| expected_words(case).is_some());
     let checked = check_all(
@@ -92,9 +91,7 @@ fn every_case_computes_its_words_after_the_passes() {
                 ("WGSL", reread(Format::Wgsl)?),
                 ("IR text", reread(Format::Ir)?),
             ] {
-                let words = naga_spirv(&theirs)?;
-                spirv_val(&words)?;
-                let computed = device.lock().unwrap().dispatch(&words, 2);
+                let computed = compute(&theirs)?;
                 if !computed.starts_with(&expected) {
                     return Err(format!(
                         "by {route}: expected {expected:?}, but got {:?}",

@@ -39,10 +39,32 @@ pub fn spirv_as(text: &[u8]) -> Vec<u8> {
     .unwrap()
 }
 
+fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// The same shader in SSA form, with phis, as an optimising compiler would hand it to us.
+pub fn spirv_opt(words: &[u32]) -> Vec<u8> {
+    let passes = [
+        "--skip-validation",
+        "--eliminate-dead-branches",
+        "--ssa-rewrite",
+        "--merge-blocks",
+        "--eliminate-dead-code-aggressive",
+    ];
+    run(
+        Command::new(tool("conda/bin/spirv-opt")).args(passes).args(["-o", "-", "-"]),
+        &bytes(words),
+    )
+    .unwrap()
+}
+
 pub fn spirv_val(words: &[u32]) -> Result<(), String> {
-    let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-    run(Command::new(tool("conda/bin/spirv-val")).args(["--target-env", "vulkan1.1", "-"]), &bytes)
-        .map(drop)
+    run(
+        Command::new(tool("conda/bin/spirv-val")).args(["--target-env", "vulkan1.1", "-"]),
+        &bytes(words),
+    )
+    .map(drop)
 }
 
 /// Tint's first error for each WGSL text.

@@ -1,4 +1,5 @@
-//! Every shader of the corpus, through the passes and past each checker.
+//! Every shader of the corpus, through the passes and past each checker. `tests/extensions` adds
+//! the extensions of wgpu that the corpus lacks.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -13,7 +14,8 @@ use crate::shaders::{Shader, check_all, four_passes};
 static CORPUS: LazyLock<Vec<Shader>> = LazyLock::new(|| {
     let folder = std::env::var_os("SHADERPASS_CORPUS")
         .expect("set SHADERPASS_CORPUS to a folder of shaders");
-    Shader::all_in(Path::new(&folder))
+    let extensions = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/extensions");
+    [Path::new(&folder), &extensions].into_iter().flat_map(Shader::all_in).collect()
 });
 
 /// Some locations go and some stay.

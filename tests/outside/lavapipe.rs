@@ -2,19 +2,35 @@
 
 #![allow(unsafe_code, reason = "Vulkan is a C API")]
 
+use std::sync::{LazyLock, Mutex};
+
 use ash::vk;
+
+use crate::checkers::{naga_spirv, spirv_val};
 
 const WORDS: usize = 256;
 
+/// Runs two workgroups of `main` on a zeroed storage buffer at group 0, binding 0, and returns its
+/// words. naga writes the SPIR-V.
+pub fn compute(module: &naga::Module) -> Result<Vec<u32>, String> {
+    static DEVICE: LazyLock<Mutex<Device>> = LazyLock::new(|| Mutex::new(Device::open()));
+    let code = naga_spirv(module)?;
+    match spirv_val(&code) {
+        // naga gives a stride to arrays outside buffers too, which drivers ignore.
+        Err(error) if !error.contains("Invalid explicit layout decorations") => Err(error),
+        _ => Ok(DEVICE.lock().unwrap().dispatch(&code, 2)),
+    }
+}
+
 /// The Vulkan objects that a dispatch makes are small, and live until the process ends.
-pub struct Device {
+struct Device {
     _library: ash::Entry,
     device: ash::Device,
     memory_type: u32,
 }
 
 impl Device {
-    pub fn open() -> Self {
+    fn open() -> Self {
         // SAFETY: each handle comes from the call before, and the library outlives them all.
         unsafe {
             let library =
@@ -62,9 +78,8 @@ impl Device {
         }
     }
 
-    /// Runs `main` with a zeroed storage buffer at group 0, binding 0, and returns its words.
-    /// spirv-val must have accepted the code: drivers crash on invalid SPIR-V.
-    pub fn dispatch(&mut self, code: &[u32], workgroups: u32) -> Vec<u32> {
+    /// spirv-val must have seen the code: drivers crash on invalid SPIR-V.
+    fn dispatch(&mut self, code: &[u32], workgroups: u32) -> Vec<u32> {
         let device = &self.device;
         // SAFETY: the memory is mapped and holds `WORDS` words, and is read once the queue is idle.
         unsafe {

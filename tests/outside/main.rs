@@ -3,6 +3,8 @@
 mod cases;
 mod checkers;
 mod corpus;
+mod example_passes;
 mod lavapipe;
 mod layouts;
+mod random_programs;
 mod shaders;

@@ -20,11 +20,12 @@ pub fn expand_glsl_builtins(module: &mut Module) {
         (IsInf, &[x]) if b.ty(x).scalar() == Some(Scalar::F64) => Some(b.gt(b.abs(x), f64::MAX)),
         (IsInf, &[x]) => Some(b.eq(magnitude_bits(b, x), f32::INFINITY.to_bits())),
         (IsNan, &[x]) => Some(b.gt(magnitude_bits(b, x), f32::INFINITY.to_bits())),
-        (SubgroupBallotFindLsb, &[ballot]) => {
-            Some(search(b, ballot, FirstTrailingBit, [3, 2, 1, 0]))
-        }
-        (SubgroupBallotFindMsb, &[ballot]) => {
-            Some(search(b, ballot, FirstLeadingBit, [0, 1, 2, 3]))
+        (SubgroupBallotFindLsb | SubgroupBallotFindMsb, &[ballot]) => {
+            b.remove(call.inst);
+            Some(match call.function {
+                SubgroupBallotFindLsb => search(b, ballot, FirstTrailingBit, [3, 2, 1, 0]),
+                _ => search(b, ballot, FirstLeadingBit, [0, 1, 2, 3]),
+            })
         }
         _ => {
             strengthen_fence(b, &call);

@@ -1,5 +1,7 @@
 //! Replacing every instruction of one kind.
 
+use rustc_hash::FxHashSet;
+
 use super::{Builder, Id, Inst, Module, Value, View};
 
 impl Module {
@@ -32,7 +34,7 @@ impl Module {
         let first_new = self.insts.len();
         self.revision.first_new = first_new;
         let work: Vec<_> = self.walk_all().filter(|&inst| V::matches(self.op(inst))).collect();
-        let mut orphans = Vec::new();
+        let (mut orphans, mut heirs) = (Vec::new(), FxHashSet::default());
         for inst in work {
             let Some(view) = self.view(inst) else { continue };
             let (built_from, was_unused) = (self.insts.len(), self.is_unused(inst));
@@ -42,6 +44,8 @@ impl Module {
                 self.replace_uses_where(old, new, |user| user.index() < built_from);
                 if self.def(new).is_some_and(|def| def.index() >= built_from) {
                     self.move_name(old, new);
+                    // An author's unused `let` or `_ = x` is rewritten, not dropped.
+                    heirs.extend(self.def(new).filter(|_| was_unused));
                 }
             }
             let replaced = replacement.is_some() && replacement != old;
@@ -62,7 +66,7 @@ impl Module {
         let edited = self.revision.lasting_edits != lasting_edits;
         let built = (first_new..self.insts.len()).map(Inst::at);
         for inst in built.clone().rev() {
-            if self.is_unused(inst) {
+            if self.is_unused(inst) && !heirs.contains(&inst) {
                 self.remove(inst);
             }
         }

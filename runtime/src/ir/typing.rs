@@ -97,12 +97,7 @@ impl Typing<'_> {
                     .ok_or_else(|| self.expected(0, "a vector with those lanes"))?;
                 Type::vector(scalar, lanes.len() as u32)
             }
-            Op::Let => {
-                let [ty] = self.types()?;
-                let fits = module.is_constructible(ty) || module.is_handle(ty);
-                self.require(0, fits || module.as_pointer(ty).is_some(), "constructible")?;
-                ty
-            }
+            Op::Let => self.types().map(|[ty]| ty)?,
             Op::Construct => self.construct()?,
             Op::Convert | Op::Bitcast => self.cast(op)?,
             Op::Var | Op::Override => self.declaration(op)?,

@@ -108,7 +108,10 @@ impl Writer<'_> {
             (Op::Let, _, Some(value)) if self.is_const_expression(value) => {
                 return self.named_constant(result, value);
             }
-            (Op::Override, ..) => ("override".to_owned(), module.ty(result)),
+            (Op::Override, ..) => {
+                self.note_renaming(module.name(result), &self.names.values[result].clone());
+                ("override".to_owned(), module.ty(result))
+            }
             (Op::Var, None, _) => ("var".to_owned(), module.ty(result)),
             (Op::Var, Some(to), _) if to.space == AddressSpace::Storage => {
                 (format!("var<storage, {}>", to.access), to.pointee)
@@ -126,6 +129,16 @@ impl Writer<'_> {
             self.names.values[result]
         ));
         Ok(())
+    }
+
+    /// Says so if something that the host knows by name could not keep it.
+    fn note_renaming(&mut self, given: Option<&str>, written: &str) {
+        if let Some(given) = given.filter(|&given| given != written) {
+            self.line(format!(
+                "// Renamed from \"{}\", which is taken or is not allowed in WGSL.",
+                given.escape_default()
+            ));
+        }
     }
 
     fn function_attributes(&mut self, function: Function) -> Written<Vec<String>> {
@@ -156,6 +169,8 @@ impl Writer<'_> {
 
     fn function(&mut self, function: Function) -> Written<()> {
         let (module, origin) = (self.module, self.module.function_origin(function));
+        let host_name = module.stage(function).map(|_| module.function_name(function));
+        self.note_renaming(host_name, &self.names.functions[function].clone());
         let attributes = self.function_attributes(function)?;
         if !attributes.is_empty() {
             self.line(attributes.join(" "));

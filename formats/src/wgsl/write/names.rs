@@ -23,10 +23,14 @@ fn is_type_word(word: &str) -> bool {
         "RayDesc",
         "RayIntersection",
     ];
+    let stem = word
+        .strip_suffix(['i', 'u', 'f', 'h'])
+        .filter(|stem| stem.ends_with(['2', '3', '4']))
+        .unwrap_or(word);
     let is_family = ["vec", "mat", "texture_"].iter().any(|prefix| word.starts_with(prefix));
     Scalar::from_name(word).is_some()
         || WORDS.contains(&word)
-        || is_family && naga::keywords::wgsl::BUILTIN_IDENTIFIER_SET.contains(word)
+        || is_family && naga::keywords::wgsl::BUILTIN_IDENTIFIER_SET.contains(stem)
 }
 
 /// Whether the writer may use a word in a type at module scope.
@@ -164,7 +168,9 @@ impl<'a> Names<'a> {
                 .into_iter()
                 .for_each(|f| names.functions[f] = claim(Some(module.function_name(f)), "f"));
             for value in values {
-                names.values[value] = claim(module.name(value), "global");
+                let fallback =
+                    if module.def_as::<Let>(value).is_some() { "initial" } else { "global" };
+                names.values[value] = claim(module.name(value), fallback);
                 if module.def_as::<Var>(value).is_none()
                     && module.uses(value).iter().any(|user| module.function_of(user.inst).is_none())
                 {

@@ -1,0 +1,18 @@
+var<private> level: f32;
+var<private> other: f32;
+fn f(other: f32, step: f32) -> f32 {
+    let before = level;
+    { let level = other; let min = min(level, step); _ = min + before; }
+    return level;
+}
+
+// ---- expected ----
+var<private> level: f32;
+var<private> other: f32;
+
+fn f(other: f32, step: f32) -> f32 {
+    let before = level;
+    let min_1 = min(other, step);
+    _ = min_1 + before;
+    return level;
+}

@@ -1,0 +1,307 @@
+//! The `shaderpass` command, and `examples/own_command_line.rs`.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use crate::assert_has;
+
+struct Outcome {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+/// A folder to run in, with `scene.wgsl` and an `out.wgsl` that must survive failures.
+struct Sandbox {
+    folder: TempDir,
+    program: PathBuf,
+}
+
+const PRECIOUS: &str = "// precious\n";
+
+impl Sandbox {
+    fn new() -> Self {
+        let sandbox = Self {
+            folder: tempfile::tempdir().unwrap(),
+            program: env!("CARGO_BIN_EXE_shaderpass").into(),
+        };
+        sandbox.write("scene.wgsl", include_str!("../../examples/scene.wgsl"));
+        sandbox.write("out.wgsl", PRECIOUS);
+        sandbox
+    }
+
+    /// `cargo test` builds the examples beside the program.
+    fn with_own_passes() -> Self {
+        let sandbox = Self::new();
+        let name = format!("examples/own_command_line{}", std::env::consts::EXE_SUFFIX);
+        let program = sandbox.program.with_file_name("").join(name);
+        assert!(program.exists(), "run `cargo build --examples` first");
+        Self { program, ..sandbox }
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.folder.path().join(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.folder.path().join(name)).unwrap()
+    }
+
+    fn pipe(&self, arguments: &[&str], input: &str) -> Outcome {
+        let mut command = Command::new(&self.program);
+        command
+            .args(arguments)
+            .current_dir(&self.folder)
+            .env("TMPDIR", self.folder.path())
+            .env_remove("RUST_BACKTRACE");
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    /// Runs a command line whose arguments have no spaces.
+    #[track_caller]
+    fn expect(&self, status: i32, line: &str) -> Outcome {
+        let outcome = self.pipe(&line.split(' ').collect::<Vec<_>>(), "");
+        assert_eq!(outcome.status, status, "{line}: {}", outcome.stderr);
+        if status != 0 {
+            assert_eq!((outcome.stdout.as_str(), self.read("out.wgsl").as_str()), ("", PRECIOUS));
+        }
+        outcome
+    }
+}
+
+#[test]
+fn the_readmes_command_runs_the_five_passes() {
+    let readme = include_str!("../../README.md");
+    let pipeline =
+        readme.split_once("run examples/scene.wgsl -p '").unwrap().1.split_once('\'').unwrap().0;
+    let outcome = Sandbox::new().pipe(&["run", "scene.wgsl", "-p", pipeline], "");
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (0, ""));
+    let effects = [
+        "fn wait(%group: vec3u)",
+        "%matrix: ptr<function, mat4x4f>",
+        "call truncate_shader_output(",
+        " = let array<vec2f, 3>(",
+        "fn place()",
+    ];
+    assert_has(outcome.stdout, &effects);
+}
+
+#[test]
+fn formats_follow_extensions_and_flags() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.expect(0, "run scene.wgsl -o scene.SIR").stdout, "");
+    sandbox.expect(0, "run scene.SIR -o out.wgsl");
+    assert_eq!(sandbox.read("out.wgsl"), sandbox.expect(0, "run scene.wgsl --to wgsl").stdout);
+    assert_eq!(
+        sandbox.read("scene.SIR"),
+        sandbox.pipe(&["run", "-", "--from", "wgsl"], &sandbox.read("scene.wgsl")).stdout
+    );
+}
+
+#[test]
+fn a_bad_shader_shows_its_file_line_and_source() {
+    let sandbox = Sandbox::new();
+    for (name, source, line) in [
+        ("syntax.wgsl", "fn f() {\n    let x = ;\n}", "let x = ;"),
+        ("type.wgsl", "fn f(a: f32, b: u32) {\n    let x = a + b;\n}", "let x = a + b;"),
+        ("result.wgsl", "fn f(a: f32) -> u32 {\n    return a;\n}", "return a;"),
+        ("bad.frag", "#version 450\nvoid main() { float x = nothing; }", "float x = nothing;"),
+        ("bad.sir", "sir 1\n%x: u32 = add 1u, 1i", "add 1u, 1i"),
+    ] {
+        sandbox.write(name, source);
+        assert_has(
+            sandbox.expect(1, &format!("run {name} -o out.wgsl")).stderr,
+            &["error: ", &format!("{name}:2:"), line],
+        );
+    }
+}
+
+#[test]
+fn unreadable_input_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("noise.spv", [3, 2, 0x23, 7, 1, 2, 3, 4]);
+    sandbox.write("latin.wgsl", b"// gr\xf6\xdfe");
+    for (name, cause) in [
+        ("missing.wgsl", "cannot read"),
+        ("noise.spv", "cannot read this SPIR-V"),
+        ("latin.wgsl", "not UTF-8"),
+    ] {
+        assert_has(sandbox.expect(1, &format!("run {name} -o out.wgsl")).stderr, &[name, cause]);
+    }
+}
+
+#[test]
+fn wrong_usage_exits_2_before_any_shader_is_read() {
+    let sandbox = Sandbox::new();
+    for (line, cause) in [
+        ("run missing.wgsl -p no_such_pass -o out.wgsl", "there is no pass `no_such_pass`"),
+        (
+            "run missing.wgsl -p shader_io_spirv(layuot=blocks) -o out.wgsl",
+            "did you mean `layout`?",
+        ),
+        (
+            "run missing.wgsl -p shader_io_spirv -p pass_workgroup_id_as_argument -o out.wgsl",
+            "cannot run after",
+        ),
+        ("run missing.wgsl --fast -o out.wgsl", "--fast"),
+        ("run missing.txt -o out.wgsl", "give --from"),
+        ("run missing.glsl -o out.wgsl", "give --from vert, frag or comp"),
+        ("run missing.wgsl -o out.txt", "give --to"),
+        ("run scene.wgsl --report out.wgsl -o out.wgsl", "two purposes"),
+        ("explain nothing", "there is no pass `nothing`"),
+    ] {
+        assert_has(sandbox.expect(2, line).stderr, &[cause]);
+    }
+}
+
+#[test]
+fn a_result_that_cannot_be_written_leaves_the_old_file() {
+    let sandbox = Sandbox::new();
+    assert_has(
+        sandbox.expect(1, "run scene.wgsl -p shader_io_spirv -o out.wgsl").stderr,
+        &["WGSL cannot express input and output variables"],
+    );
+    assert_has(
+        sandbox.expect(1, "run scene.wgsl -o nowhere/out.wgsl").stderr,
+        &["cannot write nowhere/out.wgsl"],
+    );
+    assert_eq!(fs::read_dir(&sandbox.folder).unwrap().count(), 2);
+}
+
+#[test]
+fn list_and_explain_show_what_passes_declare() {
+    let sandbox = Sandbox::with_own_passes();
+    let list = sandbox.expect(0, "list").stdout;
+    assert!(list.lines().is_sorted());
+    assert_has(
+        list,
+        &[
+            "Rewrites `x > y` as `y < x`.",
+            "(preset) What our shaders need",
+            "pass_matrix_by_pointer ",
+        ],
+    );
+    assert_has(
+        sandbox.expect(0, "explain mobile").stdout,
+        &["canonical_comparisons, pass_matrix_by_pointer"],
+    );
+    let page = sandbox.expect(0, "explain shader-io-spirv").stdout;
+    assert_has(
+        page,
+        &[
+            "layout = variables | blocks (default variables)",
+            "adds(ShaderIoVariables)",
+            "Defined at ",
+        ],
+    );
+
+    let json: Vec<serde_json::Value> =
+        serde_json::from_str(&sandbox.expect(0, "list --json").stdout).unwrap();
+    let truncate =
+        json.iter().find(|entry| entry["name"] == "truncate_interstage_variables").unwrap();
+    assert_eq!(
+        (&truncate["drops_outputs"], &truncate["options"][0]["type"]),
+        (&true.into(), &"[u32, ...]".into())
+    );
+}
+
+#[test]
+fn debugging_flags_write_to_standard_error_alone() {
+    let sandbox = Sandbox::with_own_passes();
+    let outcome =
+        sandbox.expect(0, "run scene.wgsl -p mobile --print-pipeline --print-changed --timings");
+    assert_eq!(outcome.stdout, sandbox.expect(0, "run scene.wgsl -p mobile").stdout);
+    let diff = [
+        "+++ after pass_matrix_by_pointer",
+        "\n-fn project(%matrix: mat4x4f",
+        "\n+fn project(%matrix: ptr<",
+    ];
+    assert_has(&outcome.stderr, &diff);
+    assert_has(
+        &outcome.stderr,
+        &["pipeline: canonical_comparisons, pass_matrix_by_pointer\n", " ms  unchanged", "total "],
+    );
+    assert!(
+        !outcome.stderr.contains("after canonical_comparisons")
+            && !outcome.stderr.contains('\u{1b}')
+    );
+}
+
+#[test]
+fn a_limit_finds_the_pass_that_fails() {
+    let sandbox = Sandbox::with_own_passes();
+    sandbox.expect(1, "run scene.wgsl -p mobile,broken --limit 3");
+    assert_has(
+        sandbox.expect(0, "run scene.wgsl -p mobile,broken --limit 2").stderr,
+        &["the last was `pass_matrix_by_pointer`"],
+    );
+}
+
+#[test]
+fn a_failure_leaves_a_reproducer_that_fails_the_same_way() {
+    let sandbox = Sandbox::with_own_passes();
+    for (pass, parts) in [
+        ("broken", ["left invalid IR", "built at examples/own_command_line.rs:"]),
+        (
+            "unfinished",
+            ["panicked: this is not written yet", "it panicked at examples/own_command_line.rs:"],
+        ),
+    ] {
+        let first =
+            sandbox.expect(1, &format!("run scene.wgsl -p mobile,{pass} -o out.wgsl")).stderr;
+        assert_has(&first, &parts);
+        let path = first.trim_end().rsplit_once("to see this again: run ").unwrap().1;
+        assert!(Path::new(path).starts_with(&sandbox.folder));
+        assert_has(
+            sandbox.read(path),
+            &["shaderpass::pass_matrix_by_pointer, own_command_line::", "%matrix: mat4x4f"],
+        );
+        assert_has(sandbox.pipe(&["run", path], "").stderr, &[first.lines().next().unwrap()]);
+    }
+}
+
+#[test]
+fn remarks_show_their_place() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "twice.wgsl",
+        sandbox.read("scene.wgsl").replace("group = id;", "group = id; group = vec3u();"),
+    );
+    let stderr = sandbox.expect(0, "run twice.wgsl -p pass_workgroup_id_as_argument").stderr;
+    assert_has(
+        stderr,
+        &["remark from `pass_workgroup_id_as_argument`: `group` stays", "twice.wgsl:36:"],
+    );
+}
+
+#[test]
+fn the_report_escapes_what_the_shader_names() {
+    let sandbox = Sandbox::with_own_passes();
+    sandbox
+        .write("a&b.sir", "sir 1\nfn \"<script>\"(%m: mat2x2f) {\n%1: u32 = add 1u, 2u\nreturn\n}");
+    sandbox.expect(1, "run a&b.sir -p mobile,broken --report page.html");
+    let page = sandbox.read("page.html");
+    assert_has(
+        &page,
+        &[
+            "<h1>a&#38;b.sir",
+            "class=\"new\">fn &#34;&#60;script&#62;",
+            "3. broken</a><td class=\"failed\">",
+        ],
+    );
+    assert!(!page.contains("<script") && !page.contains("://"));
+}

@@ -1,0 +1,25 @@
+//! Tests of the library and the command line that need nothing but Rust.
+
+mod builder;
+mod command_line;
+mod editing;
+mod filetests;
+mod pipelines;
+mod readers;
+mod text_form;
+mod validator;
+mod wrapper;
+
+/// Parses IR that lacks only its header.
+#[track_caller]
+fn ir(text: &str) -> shaderpass::Module {
+    format!("sir 1\n{text}").parse().unwrap()
+}
+
+#[track_caller]
+fn assert_has(text: impl ToString, parts: &[&str]) {
+    let text = text.to_string();
+    for part in parts {
+        assert!(text.contains(part), "expected {part:?} in:\n{text}");
+    }
+}

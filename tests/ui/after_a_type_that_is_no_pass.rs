@@ -1,0 +1,8 @@
+use shaderpass::prelude::*;
+
+struct Prepare;
+
+#[pass(after(Prepare))]
+fn tidy(_module: &mut Module) {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use shaderpass::prelude::*;
+
+#[pass]
+struct Tidy;
+
+fn main() {
+    let _ = Module::new();
+}

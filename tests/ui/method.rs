@@ -1,0 +1,10 @@
+use shaderpass::prelude::*;
+
+struct Tidy;
+
+impl Tidy {
+    #[pass]
+    fn run(&self, module: &mut Module) {}
+}
+
+fn main() {}

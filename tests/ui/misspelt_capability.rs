@@ -1,0 +1,6 @@
+use shaderpass::prelude::*;
+
+#[pass(allows(ModuleScopeLet))]
+fn tidy(_module: &mut Module) {}
+
+fn main() {}

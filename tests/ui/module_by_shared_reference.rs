@@ -1,0 +1,8 @@
+use shaderpass::prelude::*;
+
+#[pass]
+fn tidy(module: &Module) {}
+
+fn main() {
+    let _ = Module::new();
+}

@@ -1,0 +1,7 @@
+use shaderpass::prelude::*;
+
+
+
+fn main() {
+    let _ = pipeline!["promote_initializers"];
+}

@@ -1,0 +1,6 @@
+use shaderpass::prelude::*;
+
+#[pass(name = clean)]
+fn tidy(_module: &mut Module) {}
+
+fn main() {}

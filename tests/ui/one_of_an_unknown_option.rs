@@ -1,0 +1,6 @@
+use shaderpass::prelude::*;
+
+#[pass(one_of(first, secnod))]
+fn tidy(_module: &mut Module, first: Option<u32>, second: Option<u32>) {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use shaderpass::prelude::*;
+
+#[preset]
+fn mobile(_level: u32) -> PipelineBuilder {
+    Pipeline::builder()
+}
+
+fn main() {}
