@@ -20,7 +20,9 @@ pub fn import(module: &naga::Module) -> Result<Module, Diagnostic> {
     let functions = functions.chain(module.entry_points.iter().map(|entry| &entry.function));
     let size = functions.map(|function| function.expressions.len()).sum::<usize>()
         + module.global_expressions.len();
-    bridge::guarded(None, size, || bridge::import(module, None, Dialect::Wgsl))
+    bridge::guarded(None, size, || {
+        bridge::validate(module, None).and_then(|()| bridge::import(module, None, Dialect::Wgsl))
+    })
 }
 
 /// Turns a module into one that naga's validator accepts.

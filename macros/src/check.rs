@@ -58,13 +58,6 @@ pub fn declarations(arguments: &Arguments, shape: &Shape, own_type: &Ident) -> R
             ));
         }
     }
-    if let Some(option) =
-        shape.options().find(|option| matches!(option.name.as_str(), "new" | "run"))
-    {
-        let message =
-            format!("the typed pass has a method `{}` of its own; rename this option", option.name);
-        return Err(Error::new(option.ident.span(), message));
-    }
     arguments.one_of.iter().try_for_each(|(span, group)| match group.len() {
         1 => Err(Error::new(
             *span,

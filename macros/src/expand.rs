@@ -290,7 +290,8 @@ impl Pass {
                 Parameter::Option(option) => self.copy(option),
                 Parameter::Analysis(ty) => {
                     let name = local(&format!("analysis{index}"));
-                    analyses.push(quote!(let #name = #module.analysis::<#ty>();));
+                    analyses
+                        .push(quote!(let #name = <#ty as #private::Analysis>::__cached(#module);));
                     quote!(&#name)
                 }
             });

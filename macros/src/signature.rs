@@ -215,6 +215,12 @@ fn option(input: &PatType, mark: Option<&Attribute>) -> Result<PassOption> {
             "an option needs a plain name, which pipelines will use",
         ));
     };
+    let name = pattern.ident.unraw().to_string();
+    if name == "new" || name == "run" {
+        let message =
+            format!("the typed pass has a method `{name}` of its own; rename this option");
+        return Err(Error::new(pattern.ident.span(), message));
+    }
     let inner = arguments_of(&input.ty, "Option").and_then(|arguments| arguments.first().copied());
     let presence = match (mark, inner) {
         (Some(mark), Some(_)) => {
@@ -236,7 +242,7 @@ fn option(input: &PatType, mark: Option<&Attribute>) -> Result<PassOption> {
     }
     Ok(PassOption {
         ident: pattern.ident.clone(),
-        name: pattern.ident.unraw().to_string(),
+        name,
         docs: input.attrs.iter().filter(|attribute| is_doc(attribute)).cloned().collect(),
         ty,
         presence,

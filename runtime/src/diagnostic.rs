@@ -14,13 +14,14 @@ use crate::ir::{Origin, Source};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     message: String,
+    origin: Origin,
     details: String,
 }
 
 impl Diagnostic {
     /// A diagnostic with only a cause.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), details: String::new() }
+        Self { message: message.into(), origin: Origin::Unknown, details: String::new() }
     }
 
     /// The cause, without places and notes.
@@ -28,10 +29,18 @@ impl Diagnostic {
         &self.message
     }
 
+    /// The first place that it shows.
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+
     /// Adds a place: lines of the shader, an offset in a binary, or a line of Rust. The label may
     /// be empty.
     #[must_use]
-    pub fn at(self, source: Option<&Source>, origin: Origin, label: &str) -> Self {
+    pub fn at(mut self, source: Option<&Source>, origin: Origin, label: &str) -> Self {
+        if self.origin == Origin::Unknown {
+            self.origin = origin;
+        }
         let suffix = if label.is_empty() { String::new() } else { format!(": {label}") };
         let place = match (origin, source) {
             (Origin::Rust(line), _) => format!("  --> built at {line}{suffix}"),

@@ -119,6 +119,9 @@ fn a_bad_shader_shows_its_file_line_and_source() {
         ("syntax.wgsl", "fn f() {\n    let x = ;\n}", "let x = ;"),
         ("type.wgsl", "fn f(a: f32, b: u32) {\n    let x = a + b;\n}", "let x = a + b;"),
         ("result.wgsl", "fn f(a: f32) -> u32 {\n    return a;\n}", "return a;"),
+        ("condition.wgsl", "fn f(a: f32) {\n    if a {}\n}", "if a {}"),
+        ("path.wgsl", "\nfn f(a: bool) -> u32 { if a { return 1; } }", "returns no value"),
+        ("input.wgsl", "\n@fragment fn f(a: f32) {}", "a builtin or a location"),
         ("bad.frag", "#version 450\nvoid main() { float x = nothing; }", "float x = nothing;"),
         ("bad.sir", "sir 1\n%x: u32 = add 1u, 1i", "add 1u, 1i"),
     ] {

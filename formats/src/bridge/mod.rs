@@ -41,7 +41,22 @@ pub fn read(
     dialect: Dialect,
     parse: impl FnOnce(&Source) -> Result<naga::Module, Diagnostic>,
 ) -> Result<Module, Diagnostic> {
-    guarded(Some(&source), size, || import(&parse(&source)?, Some(source.clone()), dialect))
+    let source = &source;
+    guarded(Some(source), size, || {
+        let theirs = parse(source)?;
+        let verdict = validate(&theirs, Some(source));
+        // An invalid module is imported too. Our validator knows the statement at fault, where
+        // naga may point at the declaration of an operand, or nowhere.
+        let imported =
+            catch_unwind(AssertUnwindSafe(|| import(&theirs, Some(source.clone()), dialect)));
+        match (verdict, imported) {
+            (Ok(()), imported) => imported.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            (Err(_), Ok(Err(ours))) if ours.origin() != Origin::Unknown => {
+                Err(Diagnostic::new(ours.message()).at(Some(source), ours.origin(), ""))
+            }
+            (Err(nagas), _) => Err(nagas),
+        }
+    })
 }
 
 /// Runs code that calls naga, which recurses on its input and panics on some.
@@ -62,18 +77,23 @@ pub fn guarded<T>(
 }
 
 /// Runs naga's validator, allowing all that it knows.
-fn validate(module: &naga::Module, source: Option<&Source>) -> Result<(), Diagnostic> {
+pub fn validate(module: &naga::Module, source: Option<&Source>) -> Result<(), Diagnostic> {
     let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module)
     else {
         return Ok(());
     };
+    let lacks_return = |cause: &str| cause.starts_with("The `return` expression None");
     let causes =
         std::iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
     let mut causes: Vec<_> = causes.map(|cause| plain_words(&cause.to_string())).collect();
     // The middle links only say that an expression is invalid.
     let last = causes.pop().unwrap_or_default();
     causes.retain(|cause| !cause.starts_with("Expression "));
-    causes.push(last);
+    causes.push(if lacks_return(&last) {
+        "a path through it returns no value".into()
+    } else {
+        last
+    });
     // The spans narrow down from the function to the operand.
     let place = error.spans().last().map_or(Origin::Unknown, |&(span, _)| origin(span));
     Err(Diagnostic::new(causes.join(": ")).at(source, place, ""))
@@ -82,7 +102,14 @@ fn validate(module: &naga::Module, source: Option<&Source>) -> Result<(), Diagno
 /// naga's message, with WGSL's names for the types that it prints as Rust values.
 fn plain_words(message: &str) -> String {
     use shaderpass_runtime::ir::Type;
-    let mut message = message.to_owned();
+    // Such as the `[3]` of "Function [3] 'main'", which means nothing outside naga.
+    let is_handle = |word: &&str| {
+        word.strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+            .is_some_and(|digits| digits.parse::<u32>().is_ok())
+    };
+    let mut message =
+        message.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ");
     for (scalar, ours) in tables::SCALARS.pairs() {
         let mut rename = |inner: naga::TypeInner, ty: Type| {
             message = message

@@ -13,6 +13,7 @@ pub struct CallGraph {
     order: Vec<Function>,
 }
 
+#[diagnostic::do_not_recommend]
 impl Analysis for CallGraph {
     fn compute(module: &Module) -> Self {
         let mut graph = Self { callees: Table::new(), callers: Table::new(), order: Vec::new() };

@@ -20,6 +20,7 @@ struct Place {
     block: Option<Block>,
 }
 
+#[diagnostic::do_not_recommend]
 impl Analysis for Dominance {
     fn compute(module: &Module) -> Self {
         let (mut places, mut block_ends) = (Table::<Inst, Place>::new(), Table::new());

@@ -39,6 +39,12 @@ use crate::ir::{Module, Revision};
 pub trait Analysis: Send + Sync + Sized + 'static {
     /// Computes the facts. It may ask the module for other analyses.
     fn compute(module: &Module) -> Self;
+
+    /// [`Module::analysis`], by this trait alone, so that an unsupported type gives a short message.
+    #[doc(hidden)]
+    fn __cached(module: &Module) -> Arc<Self> {
+        module.analysis()
+    }
 }
 
 type Entries = Vec<(Revision, Arc<dyn Any + Send + Sync>)>;

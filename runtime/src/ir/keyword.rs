@@ -38,6 +38,7 @@ macro_rules! keywords {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl $crate::pass::OptionValue for $name {
             fn describe() -> String {
                 [$($text),*].join(" | ")

@@ -16,6 +16,7 @@ type Checked = Result<(), Diagnostic>;
 /// As an analysis, the verdict is kept until the module changes, so nothing is validated twice.
 struct Verdict(Checked);
 
+#[diagnostic::do_not_recommend]
 impl Analysis for Verdict {
     fn compute(module: &Module) -> Self {
         Self(check(module))

@@ -78,11 +78,12 @@ impl Importer<'_> {
             ),
             E::As { expr, target } => {
                 let (value, scalar) = (self.value(expr)?, self.scalar(target, span)?);
-                Ok(self.builder(span).convert(value, scalar))
+                let ty = self.module.ty(value).with_scalar(scalar);
+                Ok(self.cast(Op::Convert, value, ty, span))
             }
             E::Bitcast { expr, ty } => {
                 let (value, ty) = (self.value(expr)?, self.ty(ty)?);
-                Ok(self.builder(span).bitcast(value, ty))
+                Ok(self.cast(Op::Bitcast, value, ty, span))
             }
             E::Math { fun: naga::MathFunction::Outer, arg, arg1, .. } => {
                 self.outer_product([Some(arg), arg1], span)
@@ -228,6 +229,29 @@ impl Importer<'_> {
             }
         }
         lanes
+    }
+
+    /// naga's SPIR-V reader wraps many integer constants in a cast that changes nothing but the type.
+    fn cast(&mut self, op: Op, value: Value, ty: Type, span: Span) -> Value {
+        let from = self.module.ty(value);
+        let same_number = ty
+            .scalar()
+            .filter(|&to| from.with_scalar(to) == ty && self.module.name(value).is_none())
+            .and_then(|to| {
+                let keeps_number =
+                    op == Op::Convert || to.is_integer() && from.scalar()?.size() == to.size();
+                let lanes = self.lanes_of(&[value]).into_iter().map(|lane| {
+                    let number = self
+                        .module
+                        .as_literal(lane)?
+                        .as_int()
+                        .filter(|number| keeps_number && number.abs() <= 2048)?;
+                    Some(self.module.constant(Literal::int(to, number)?))
+                });
+                let lanes = lanes.collect::<Option<Values>>()?;
+                if ty.is_scalar() { Some(lanes[0]) } else { self.module.composite(ty, &lanes) }
+            });
+        same_number.unwrap_or_else(|| self.builder(span).value(op, &[value], Some(ty)))
     }
 
     /// Whether an access waits to become part of a longer one.

@@ -19,6 +19,7 @@ use scope::Scope;
 
 type Imported<T> = Result<T, Diagnostic>;
 
+/// It may panic on a module that naga's validator refuses.
 pub fn import(naga: &naga::Module, source: Option<Source>, dialect: Dialect) -> Imported<Module> {
     let mut module = Module::new();
     source.into_iter().for_each(|source| module.set_source(source));
@@ -36,7 +37,6 @@ pub fn import(naga: &naga::Module, source: Option<Source>, dialect: Dialect) -> 
         hoisted: Vec::new(),
     };
     importer.refuse_other_stages()?;
-    super::validate(naga, importer.module.source())?;
     importer.declarations()?;
     for (ours, theirs) in importer.signatures()? {
         importer.body(ours, theirs)?;
