@@ -61,3 +61,11 @@ pub mod prelude {
     pub use shaderpass_passes::*;
     pub use shaderpass_runtime::prelude::*;
 }
+
+/// Compiles and runs the Rust in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/ir.md")]
+#[doc = include_str!("../docs/macro.md")]
+#[doc = include_str!("../docs/pipelines.md")]
+struct Manual;

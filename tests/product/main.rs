@@ -2,6 +2,7 @@
 
 mod builder;
 mod command_line;
+mod docs;
 mod editing;
 mod filetests;
 mod pipelines;

@@ -13,9 +13,11 @@ fn format_1_prints_back_as_it_is() {
 }
 
 #[test]
-fn a_byte_order_mark_and_crlf_change_nothing() {
-    let saved = format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n"));
-    assert_eq!(saved.parse::<Module>().unwrap().to_string(), FORMAT_1);
+fn a_byte_order_mark_and_line_ends_change_nothing() {
+    for end in ["\r\n", "\r", " // comment\r"] {
+        let saved = format!("\u{feff}{}", FORMAT_1.replace('\n', end));
+        assert_eq!(saved.parse::<Module>().unwrap().to_string(), FORMAT_1);
+    }
 }
 
 #[test]

@@ -28,7 +28,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// Runs one workgroup with a zeroed buffer at group 0, binding 0, and returns its words.
-async fn dispatch(source: wgpu::ShaderSource<'_>, words: usize) -> Result<Vec<u32>, Box<dyn Error>> {
+async fn dispatch(
+    source: wgpu::ShaderSource<'_>,
+    words: usize,
+) -> Result<Vec<u32>, Box<dyn Error>> {
     let adapter = wgpu::Instance::default().request_adapter(&Default::default()).await?;
     let (device, queue) = adapter.request_device(&Default::default()).await?;
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -40,7 +43,14 @@ async fn dispatch(source: wgpu::ShaderSource<'_>, words: usize) -> Result<Vec<u3
         cache: None,
     });
     let size = 4 * words as u64;
-    let buffer = |usage| device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+    let buffer = |usage| {
+        device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    };
     let counts = buffer(wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
     let readback = buffer(wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
     let group = device.create_bind_group(&wgpu::BindGroupDescriptor {

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use super::names::is_word_char;
 
+pub(super) const LINE_ENDS: &[char] = &['\n', '\r'];
+
 pub(super) struct SyntaxError {
     pub message: String,
     pub bytes: Range<usize>,
@@ -45,19 +47,19 @@ impl<'a> Lexer<'a> {
         self.last = self.position..self.position + len;
         let mut rest = self.rest()[len..].trim_start();
         while rest.starts_with("//") {
-            rest = rest.split_once('\n').map_or("", |(_, after)| after).trim_start();
+            rest = rest.split_once(LINE_ENDS).map_or("", |(_, after)| after).trim_start();
         }
         self.position = self.text.len() - rest.len();
         &self.text[self.last.clone()]
     }
 
-    pub fn skip_past(&mut self, end: char) {
-        self.take(self.rest().find(end).map_or(self.rest().len(), |at| at + end.len_utf8()));
+    pub fn skip_past(&mut self, ends: &[char]) {
+        self.take(self.rest().find(ends).map_or(self.rest().len(), |at| at + 1));
     }
 
     /// Whether the next token is on a later line than the last, or there is none.
     pub fn at_line_end(&self) -> bool {
-        self.rest().is_empty() || self.text[self.last.end..self.position].contains('\n')
+        self.rest().is_empty() || self.text[self.last.end..self.position].contains(LINE_ENDS)
     }
 
     pub fn peek_word(&self) -> &'a str {

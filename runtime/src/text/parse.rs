@@ -6,7 +6,7 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 
 use super::VERSION;
-use super::lexer::{Lexer, Name, Parsed, SyntaxError};
+use super::lexer::{LINE_ENDS, Lexer, Name, Parsed, SyntaxError};
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::ir::{
     Attributes, Binding, Block, Builtin, DiagnosticFilter, EarlyDepthTest, Function, Inst,
@@ -146,7 +146,7 @@ impl<'a> Parser<'a> {
         while !scan.rest().is_empty() {
             while scan.eat("@") && scan.word("").is_ok() {
                 if scan.eat("(") {
-                    scan.skip_past(')');
+                    scan.skip_past(&[')']);
                 }
             }
             if scan.eat("fn") && !scan.rest().starts_with(':') {
@@ -158,7 +158,7 @@ impl<'a> Parser<'a> {
                     return scan.error("a function of this name is already declared");
                 }
             }
-            scan.skip_past('\n');
+            scan.skip_past(LINE_ENDS);
         }
         Ok(())
     }

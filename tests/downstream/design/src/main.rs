@@ -8,5 +8,8 @@ include!("example.rs");
 #[test]
 fn the_library_route_transforms_a_shader() {
     let result = as_library("fn f(m: mat2x2f) -> bool { return m[0].x > 1.0; }").unwrap();
-    assert_eq!(result, "fn f(m: ptr<function, mat2x2f>) -> bool {\n    return 1.0 < (*m)[0].x;\n}\n");
+    assert_eq!(
+        result,
+        "fn f(m: ptr<function, mat2x2f>) -> bool {\n    return 1.0 < (*m)[0].x;\n}\n"
+    );
 }

@@ -1,0 +1,5 @@
+use tidy_shaders as _;
+
+fn main() -> std::process::ExitCode {
+    shaderpass::cli::main()
+}
