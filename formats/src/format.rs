@@ -55,7 +55,7 @@ impl Format {
 
     /// Whether there is a writer for this format.
     pub fn can_write(self) -> bool {
-        matches!(self, Self::Ir | Self::Wgsl)
+        matches!(self, Self::Ir | Self::Spirv | Self::Wgsl)
     }
 
     /// Writes a module with the writer's default options.
@@ -64,6 +64,8 @@ impl Format {
             Self::Ir => Ok(module.to_string().into_bytes()),
             #[cfg(feature = "wgsl")]
             Self::Wgsl => crate::wgsl::write(module).map(String::into_bytes),
+            #[cfg(feature = "spirv")]
+            Self::Spirv => crate::spirv::write(module).map(|words| crate::spirv::to_bytes(&words)),
             _ if self.can_write() => Err(self.lacks_feature()),
             _ => Err(Diagnostic::new(format!("there is no writer for `{self}`"))),
         }

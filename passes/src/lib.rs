@@ -4,12 +4,31 @@
 
 mod hlsl;
 mod io;
+mod safety;
+mod specialize;
+mod spirv;
 mod wgsl;
 mod workarounds;
 
 pub use hlsl::promote_initializers::{PromoteInitializers, promote_initializers};
+pub use io::adjust_outputs::{AdjustOutputs, adjust_outputs};
 pub use io::shader_io_spirv::{IoLayout, ShaderIoSpirv, shader_io_spirv};
 pub use io::truncate_interstage_variables::{TruncateInterstageVariables, fragment_locations};
+pub use safety::bound_loops::{BoundLoops, bound_loops};
+pub use safety::clamp_indices::{ClampIndices, clamp_indices};
+pub use safety::define_arithmetic::{DefineArithmetic, define_arithmetic};
+pub use safety::zero_workgroup_memory::{ZeroWorkgroupMemory, zero_workgroup_memory};
+pub use specialize::select_entry_point::{SelectEntryPoint, select_entry_point};
+pub use specialize::specialize_pointer_arguments::{
+    SpecializePointerArguments, specialize_pointer_arguments,
+};
+pub use specialize::substitute_overrides::{SubstituteOverrides, substitute_overrides};
+pub use spirv::defer_discard::{DeferDiscard, defer_discard};
+pub use spirv::expand_spirv_builtins::{ExpandSpirvBuiltins, expand_spirv_builtins};
+pub use spirv::spill_indexed_values::{SpillIndexedValues, spill_indexed_values};
+pub use spirv::split_buffer_accesses::{SplitBufferAccesses, split_buffer_accesses};
+pub use spirv::split_uniform_matrices::{SplitUniformMatrices, split_uniform_matrices};
+pub use spirv::wrap_buffers_in_blocks::{WrapBuffersInBlocks, wrap_buffers_in_blocks};
 pub use wgsl::expand_glsl_builtins::{ExpandGlslBuiltins, expand_glsl_builtins};
 pub use workarounds::pass_matrix_by_pointer::{PassMatrixByPointer, pass_matrix_by_pointer};
 pub use workarounds::pass_workgroup_id_as_argument::{

@@ -4,6 +4,7 @@
 
 pub mod analysis;
 mod diagnostic;
+mod eval;
 pub mod ir;
 pub mod pass;
 pub mod pipeline;

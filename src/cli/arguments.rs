@@ -12,6 +12,7 @@ Examples:
   shaderpass run scene.wgsl -p pass_matrix_by_pointer -o out.wgsl
   shaderpass run blur.comp -p 'pass_workgroup_id_as_argument, promote_initializers' --to wgsl
   shaderpass run scene.wgsl -p 'truncate_interstage_variables(locations=[0, 2])' --print-changed
+  shaderpass run scene.wgsl --entry paint --override gain=2 -o paint.spv
   shaderpass explain shader_io_spirv";
 
 /// Runs compiler passes on WGSL, SPIR-V and GLSL shaders.
@@ -26,7 +27,7 @@ pub struct Arguments {
 pub enum Command {
     /// Reads a shader, runs a pipeline on it, and writes the result
     #[command(after_help = EXAMPLES)]
-    Run(Run),
+    Run(Box<Run>),
     /// Lists the passes and presets
     List {
         /// Give all that they declare, as JSON
@@ -56,11 +57,17 @@ pub struct Run {
     /// The format of the result [default: by its extension, or ir]
     #[arg(long, value_name = "FORMAT")]
     pub to: Option<OutputFormat>,
+    /// Write only this entry point, and what it uses
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
+    /// Replace an override, by its name or its id, with a number, true or false
+    #[arg(long = "override", value_name = "NAME=VALUE", value_parser = assignment)]
+    pub overrides: Vec<(String, f64)>,
     /// When to validate the IR [default: each]
     #[arg(long, value_name = "WHEN", value_parser = validation())]
     pub validate: Option<Validation>,
 
-    /// Show the pipeline, with presets expanded
+    /// Show the pipeline, with presets expanded, and the lowering that follows it
     #[arg(long, help_heading = "Debugging")]
     pub print_pipeline: bool,
     /// Show a diff of the IR after each pass that changes it
@@ -78,6 +85,40 @@ pub struct Run {
     /// Where to put the reproducer if a pass fails [default: in the temporary folder]
     #[arg(long, value_name = "FILE.sir", help_heading = "Debugging")]
     pub reproducer: Option<PathBuf>,
+
+    #[command(flatten, next_help_heading = "SPIR-V output")]
+    pub spirv: SpirvFlags,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct SpirvFlags {
+    /// Do not keep indices and loaded texels in range
+    #[arg(long)]
+    pub no_clamp_indices: bool,
+    /// Do not zero workgroup memory
+    #[arg(long)]
+    pub no_zero_workgroup_memory: bool,
+    /// Do not make every loop end
+    #[arg(long)]
+    pub no_bound_loops: bool,
+    /// Negate the y of the position
+    #[arg(long)]
+    pub flip_y: bool,
+    /// Give vertex entry points a point size of 1.0
+    #[arg(long)]
+    pub point_size: bool,
+    /// Clamp the fragment depth to 0..1
+    #[arg(long)]
+    pub clamp_frag_depth: bool,
+    /// Write the names of functions, values and structs
+    #[arg(long)]
+    pub debug_names: bool,
+}
+
+fn assignment(text: &str) -> Result<(String, f64), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    let number = value.parse::<bool>().map(f64::from).or_else(|_| value.parse());
+    Ok((name.to_owned(), number.map_err(|_| format!("`{value}` is not a number, true or false"))?))
 }
 
 fn validation() -> impl TypedValueParser<Value = Validation> {
@@ -105,6 +146,8 @@ pub enum InputFormat {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum OutputFormat {
     Wgsl,
+    #[value(alias = "spv")]
+    Spirv,
     #[value(alias = "sir")]
     Ir,
 }

@@ -15,6 +15,7 @@ mod html;
 mod panics;
 mod reproducer;
 mod run;
+mod target;
 mod trace;
 
 use std::fmt::Display;

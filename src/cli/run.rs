@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 
 use super::arguments::{InputFormat, OutputFormat, Run};
 use super::trace::Trace;
-use super::{Failure, files, html, log, panics, reproducer, say};
+use super::{Failure, files, html, log, panics, reproducer, say, target};
 use crate::ir::Stage;
 use crate::pipeline::{PipelineBuilder, Validation};
 use crate::{Format, Module, PassError, Pipeline};
@@ -15,6 +15,7 @@ use crate::{Format, Module, PassError, Pipeline};
 pub fn run(arguments: &Run) -> Result<(), Failure> {
     let (from, to) = (input_format(arguments)?, output_format(arguments)?);
     refuse_overwriting(arguments)?;
+    target::check_flags(arguments, to)?;
     // Usage is checked before any shader is touched.
     let steps = arguments.pipeline.iter().fold(Pipeline::builder(), PipelineBuilder::pass);
     let mut validation = arguments.validate.unwrap_or_default();
@@ -41,6 +42,13 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     }
     if arguments.print_pipeline {
         log(format_args!("pipeline: {pipeline}"));
+        let lowering = target::lowering(arguments, to, validation)
+            .build()
+            .map_err(Failure::usage)?
+            .to_string();
+        if !lowering.is_empty() {
+            log(format_args!("lowering: {lowering}"));
+        }
     }
     let mut module = from.read(&name, &bytes).map_err(Failure::failed)?;
 
@@ -75,7 +83,13 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     }
 
     let start = Instant::now();
-    let result = to.write(&module).map_err(Failure::failed)?;
+    let result = target::write(arguments, to, validation, module).map_err(|error| {
+        Failure::failed(if error.to_string().contains(&name) {
+            error
+        } else {
+            error.note(format_args!("the input is {name}"))
+        })
+    })?;
     files::write(arguments.output.as_deref().unwrap_or(Path::new("-")), &result)?;
     if arguments.timings {
         log(trace.timings(start.elapsed()));
@@ -161,9 +175,10 @@ fn input_format(Run { input, from, .. }: &Run) -> Result<Format, Failure> {
 fn output_format(Run { output, to, .. }: &Run) -> Result<Format, Failure> {
     match (to, output.as_deref().filter(|path| !files::is_standard_stream(path))) {
         (Some(OutputFormat::Wgsl), _) => Ok(Format::Wgsl),
+(Some(OutputFormat::Spirv), _) => Ok(Format::Spirv),
         (Some(OutputFormat::Ir), _) | (None, None) => Ok(Format::Ir),
         (None, Some(path)) => Format::from_path(path).filter(|format| format.can_write()).ok_or_else(|| {
-            Failure::usage(format!("cannot write {}: only .wgsl and .sir are written; give --to wgsl or --to ir to use another name", path.display()))
+            Failure::usage(format!("cannot write {}: only .wgsl, .spv and .sir are written; give --to to use another name", path.display()))
         }),
     }
 }

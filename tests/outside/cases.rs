@@ -1,15 +1,16 @@
 //! The shaders of `tests/cases`, each modelled on a fault that a compiler has had.
 //!
 //! `// expect:` lists the first words of the zeroed buffer at group 0, binding 0, after a dispatch
-//! of two workgroups of `main`.
+//! of two workgroups of `main`. `// needs our writer` marks a case that naga's SPIR-V gets wrong.
 
 use std::path::Path;
 
-use shaderpass::{Format, Module, wgsl};
+use shaderpass::passes::{IoLayout, ShaderIoSpirv};
+use shaderpass::{Format, Module, spirv, wgsl};
 use shaderpass_formats::naga31;
 
 use crate::checkers::tint;
-use crate::lavapipe::compute;
+use crate::lavapipe::{compute, compute_words};
 use crate::layouts::{check_same_layouts, read_again};
 use crate::shaders::{Shader, check_all};
 
@@ -29,7 +30,8 @@ fn expected_words(case: &Shader) -> Option<Vec<u32>> {
 #[test]
 #[ignore = "needs Tint"]
 fn tint_accepts_every_case_after_the_passes() {
-    let cases = cases();
+    let mut cases = cases();
+    cases.retain(|case| !case.text().contains("enable wgpu_"));
     let outputs =
         check_all(&cases, |case| &case.path, |case| to_wgsl(&case.after_four_passes("[1, 3]")?));
     let verdicts: Vec<_> =
@@ -73,7 +75,9 @@ fn naga_reads_every_case_again_with_the_same_layouts() {
 #[ignore = "needs lavapipe and spirv-val"]
 fn every_case_computes_its_words_after_the_passes() {
     let mut cases = cases();
-    cases.retain(|case| expected_words(case).is_some());
+    cases.retain(|case| {
+        expected_words(case).is_some() && !case.text().contains("// needs our writer")
+    });
     let checked = check_all(
         &cases,
         |case| &case.path,
@@ -103,5 +107,38 @@ fn every_case_computes_its_words_after_the_passes() {
         },
     );
     println!("{} cases", checked.len());
+    assert!(checked.len() >= 11);
+}
+
+#[test]
+#[ignore = "needs lavapipe and spirv-val"]
+fn every_case_computes_its_words_from_our_own_spirv() {
+    let mut cases = cases();
+    cases.retain(|case| expected_words(case).is_some());
+    let checked = check_all(
+        &cases,
+        |case| &case.path,
+        |case| {
+            let (expected, transformed) =
+                (expected_words(case).unwrap_or_default(), case.after_four_passes("[1, 3]")?);
+            let mut in_blocks = transformed.clone();
+            ShaderIoSpirv::new()
+                .layout(IoLayout::Blocks)
+                .run(&mut in_blocks)
+                .map_err(|error| error.to_string())?;
+            for module in [case.read()?, transformed, in_blocks] {
+                let computed =
+                    compute_words(&spirv::write(&module).map_err(|error| error.to_string())?)?;
+                if !computed.starts_with(&expected) {
+                    return Err(format!(
+                        "expected {expected:?}, but got {:?}",
+                        &computed[..expected.len()]
+                    ));
+                }
+            }
+            Ok(())
+        },
+    );
+    println!("{} cases from our own SPIR-V", checked.len());
     assert!(checked.len() >= 11);
 }

@@ -6,6 +6,7 @@ use std::process::{Command, Output, Stdio};
 
 use naga::back::{pipeline_constants::process_overrides, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use shaderpass::spirv::to_bytes;
 
 pub fn tool(path: &str) -> PathBuf {
     let tools =
@@ -39,10 +40,6 @@ pub fn spirv_as(text: &[u8]) -> Vec<u8> {
     .unwrap()
 }
 
-fn bytes(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
 /// The same shader in SSA form, with phis, as an optimising compiler would hand it to us.
 pub fn spirv_opt(words: &[u32]) -> Vec<u8> {
     let passes = [
@@ -54,7 +51,7 @@ pub fn spirv_opt(words: &[u32]) -> Vec<u8> {
     ];
     run(
         Command::new(tool("conda/bin/spirv-opt")).args(passes).args(["-o", "-", "-"]),
-        &bytes(words),
+        &to_bytes(words),
     )
     .unwrap()
 }
@@ -62,7 +59,7 @@ pub fn spirv_opt(words: &[u32]) -> Vec<u8> {
 pub fn spirv_val(words: &[u32]) -> Result<(), String> {
     run(
         Command::new(tool("conda/bin/spirv-val")).args(["--target-env", "vulkan1.1", "-"]),
-        &bytes(words),
+        &to_bytes(words),
     )
     .map(drop)
 }
@@ -82,16 +79,30 @@ pub fn tint(sources: &[&str]) -> Vec<Option<String>> {
 
 /// naga's SPIR-V for a module. An override without a default is set to 1.
 pub fn naga_spirv(module: &naga::Module) -> Result<Vec<u32>, String> {
+    naga_spirv_for(module, None)
+}
+
+/// The same for one compute entry point, and then with indices clamped as we clamp them.
+pub fn naga_spirv_for(module: &naga::Module, entry: Option<&str>) -> Result<Vec<u32>, String> {
     let write = || -> Result<_, Box<dyn std::error::Error>> {
         let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module)?;
         let unset = module.overrides.iter().filter(|(_, declared)| declared.init.is_none());
         let values = unset.filter_map(|(_, declared)| {
             declared.id.map(|id| id.to_string()).or(declared.name.clone())
         });
-        let (module, info) =
-            process_overrides(module, &info, None, &values.map(|key| (key, 1.0)).collect())?;
+        let (module, info) = process_overrides(
+            module,
+            &info,
+            entry.map(|name| (naga::ShaderStage::Compute, name)),
+            &values.map(|key| (key, 1.0)).collect(),
+        )?;
         let mut options = spv::Options { lang_version: (1, 3), ..spv::Options::default() };
         options.flags.remove(spv::WriterFlags::DEBUG);
+        if entry.is_some() {
+            let policies = &mut options.bounds_check_policies;
+            (policies.index, policies.buffer) =
+                (naga::proc::BoundsCheckPolicy::Restrict, naga::proc::BoundsCheckPolicy::Restrict);
+        }
         Ok(spv::write_vec(&module, &info, &options, None)?)
     };
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {

@@ -1,17 +1,18 @@
 //! Every shader of the corpus, through the passes and past each checker. `tests/extensions` adds
 //! the extensions of wgpu that the corpus lacks.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use shaderpass::{Format, Module, Pipeline, wgsl};
+use shaderpass::{Format, Module, Pipeline, spirv, wgsl};
 use shaderpass_formats::naga31;
 
 use crate::checkers::{naga_spirv, spirv_val, tint};
 use crate::layouts::{check_same_layouts, read_again};
-use crate::shaders::{Shader, check_all, four_passes};
+use crate::shaders::{Shader, check_all, four_passes, options_for};
 
-static CORPUS: LazyLock<Vec<Shader>> = LazyLock::new(|| {
+pub static CORPUS: LazyLock<Vec<Shader>> = LazyLock::new(|| {
     let folder = std::env::var_os("SHADERPASS_CORPUS")
         .expect("set SHADERPASS_CORPUS to a folder of shaders");
     let extensions = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/extensions");
@@ -146,4 +147,39 @@ fn exports_are_valid_spirv_wherever_nagas_own_translation_is() {
         2 * valid > outcomes.len(),
         "most shaders fail either way, so the comparison shows nothing"
     );
+}
+
+#[test]
+#[ignore = "needs the corpus, spirv-as and spirv-val"]
+fn our_spirv_is_valid_in_both_io_layouts() {
+    let five_passes: Pipeline =
+        format!("{}, shader_io_spirv(layout=blocks)", four_passes(KEPT)).parse().unwrap();
+    let outcomes = check_corpus(|shader| {
+        let mut module = shader.read()?;
+        if module.entry_points().is_empty() {
+            return Ok("no entry point".to_owned());
+        }
+        let mut options = options_for(&module);
+        match spirv::write_with(&module, &options) {
+            Err(error) if error.message().contains("does not support") => {
+                return Ok(error.message().to_owned());
+            }
+            written => spirv_val(&written.map_err(|error| error.to_string())?)?,
+        }
+        // The second time with the other layout, and with all that is off by default.
+        five_passes.run(&mut module).map_err(|error| error.to_string())?;
+        (options.flip_y, options.point_size, options.clamp_frag_depth, options.debug_names) =
+            (true, true, true, true);
+        spirv_val(&spirv::write_with(&module, &options).map_err(|error| error.to_string())?)?;
+        Ok("valid".to_owned())
+    });
+    let mut counts = BTreeMap::<_, usize>::new();
+    outcomes.iter().for_each(|outcome| *counts.entry(outcome.as_str()).or_default() += 1);
+    counts.iter().for_each(|(outcome, count)| println!("{count} {outcome}"));
+    let allowed = |outcome: &&str| {
+        ["valid", "no entry point", "external textures", "ray queries"]
+            .iter()
+            .any(|end| outcome.ends_with(end))
+    };
+    assert!(counts.keys().all(allowed) && counts.contains_key("valid"));
 }

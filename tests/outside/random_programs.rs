@@ -7,7 +7,7 @@ use shaderpass::{Module, Pipeline, spirv, wgsl};
 use shaderpass_formats::naga31;
 
 use crate::checkers::{naga_spirv, spirv_opt, tint};
-use crate::lavapipe::compute;
+use crate::lavapipe::{compute, compute_words};
 use crate::layouts::read_again;
 use crate::shaders::{check_all, four_passes};
 
@@ -209,8 +209,14 @@ fn random_programs_compute_what_naga_alone_makes_of_them() {
             let check = |route: &str, module: &Module| {
                 let text = wgsl::write(module).map_err(|error| error.to_string())?;
                 let exported = naga31::export(module).map_err(|error| error.to_string())?;
-                for (way_out, result) in [("export", exported), ("WGSL", read_again(&text)?)] {
-                    if compute(&result)? != expected {
+                let ours =
+                    compute_words(&spirv::write(module).map_err(|error| error.to_string())?)?;
+                for (way_out, words) in [
+                    ("export", compute(&exported)?),
+                    ("WGSL", compute(&read_again(&text)?)?),
+                    ("SPIR-V", ours),
+                ] {
+                    if words != expected {
                         return Err(format!(
                             "{route}, then {way_out}, computes other words\n{source}\n{text}"
                         ));

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use shaderpass::ir::Stage;
+use shaderpass::ir::{Override, Stage};
+use shaderpass::pipeline::Validation;
+use shaderpass::spirv::WriteOptions;
 use shaderpass::{Format, Module, Pipeline};
 
 use crate::checkers::spirv_as;
@@ -83,6 +85,23 @@ pub fn four_passes(locations: &str) -> String {
         "pass_workgroup_id_as_argument(builtins=[workgroup_id, num_workgroups]), pass_matrix_by_pointer, \
          truncate_interstage_variables(locations={locations}), promote_initializers"
     )
+}
+
+/// Options that validate after each step, and set each override without a default to 1.
+pub fn options_for(module: &Module) -> WriteOptions {
+    let unset =
+        module.find_all::<Override>().into_iter().filter(|declared| declared.default.is_none());
+    let key = |value| {
+        module
+            .attributes(value)
+            .id
+            .map(|id| id.to_string())
+            .or(module.name(value).map(str::to_owned))
+    };
+    let mut options = WriteOptions::default();
+    options.overrides.extend(unset.filter_map(|declared| Some((key(declared.result)?, 1.0))));
+    options.validation = Validation::All;
+    options
 }
 
 /// Runs `check` on every item, on all cores, and fails with every error.

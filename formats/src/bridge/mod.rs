@@ -14,8 +14,8 @@ pub use export::export;
 pub use import::import;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use shaderpass_runtime::__private::panic_message;
+use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::{Origin, Source};
-use shaderpass_runtime::{Diagnostic, Module};
 
 /// The rules of the language that naga read, where its IR does not tell them apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub fn read(
     size: usize,
     dialect: Dialect,
     parse: impl FnOnce(&Source) -> Result<naga::Module, Diagnostic>,
-) -> Result<Module, Diagnostic> {
+) -> Result<shaderpass_runtime::Module, Diagnostic> {
     let source = &source;
     guarded(Some(source), size, || {
         let theirs = parse(source)?;

@@ -65,7 +65,7 @@ fn take_over(module: &mut Module, entry: Function, name: &str) -> Function {
     module.set_early_depth_test(entry, None);
     module.set_result(entry, module.result_type(entry), Io::NONE);
     for param in module.params(entry) {
-        module.edit_attributes(param, |attributes| attributes.io = Io::NONE);
+        module.set_io(param, Io::NONE);
     }
     wrapper
 }

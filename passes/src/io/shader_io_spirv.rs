@@ -9,7 +9,8 @@ pub enum IoLayout {
     /// One variable for each input and output.
     Variables,
     /// Up to four block structs: builtin and location inputs, then builtin and location outputs.
-    /// Some drivers cannot handle builtins inside structs.
+    /// Some drivers cannot handle builtins inside structs. Blend sources and subgroup builtins stay
+    /// variables, since SPIR-V does not allow them as members.
     Blocks,
 }
 
@@ -94,37 +95,46 @@ fn declare(
     let members: Vec<_> =
         fields.iter().map(|field| as_member(module, field, interface.stage, space)).collect();
     let mut places = vec![None; members.len()];
-    if layout == IoLayout::Variables {
-        for (member, place) in members.iter().zip(&mut places) {
-            let var = module.add_global(
-                &format!("{}_{}_{direction}", interface.name, member.name),
-                space,
-                member.ty,
-            );
-            module.edit_attributes(var, |attributes| attributes.io = member.io);
-            *place = Some((var, Vec::new()));
+    let is_grouped = |member: &Member| layout == IoLayout::Blocks && can_be_member(member.io);
+    for (kind, is_builtin) in [("Builtin", true), ("Location", false)] {
+        let belongs =
+            |&i: &usize| is_grouped(&members[i]) && members[i].io.builtin.is_some() == is_builtin;
+        let group: Vec<_> = (0..members.len()).filter(belongs).collect();
+        if group.is_empty() {
+            continue;
         }
-    } else {
-        for (kind, is_builtin) in [("Builtin", true), ("Location", false)] {
-            let group: Vec<_> = (0..members.len())
-                .filter(|&i| members[i].io.builtin.is_some() == is_builtin)
-                .collect();
-            if group.is_empty() {
-                continue;
-            }
-            let name = format!("{}_{kind}{direction}s", interface.name);
-            let block = module
-                .add_struct(&format!("{name}Struct"), group.iter().map(|&i| members[i].clone()));
-            module.set_block(block);
-            let var = module.add_global(&name, space, block);
-            (0..).zip(group).for_each(|(position, i)| places[i] = Some((var, vec![position])));
-        }
+        let name = format!("{}_{kind}{direction}s", interface.name);
+        let block =
+            module.add_struct(&format!("{name}Struct"), group.iter().map(|&i| members[i].clone()));
+        module.set_block(block);
+        let var = module.add_global(&name, space, block);
+        (0..).zip(group).for_each(|(position, i)| places[i] = Some((var, vec![position])));
+    }
+    for (member, place) in members.iter().zip(&mut places).filter(|(member, _)| !is_grouped(member))
+    {
+        let var = module.add_global(
+            &format!("{}_{}_{direction}", interface.name, member.name),
+            space,
+            member.ty,
+        );
+        module.set_io(var, member.io);
+        *place = Some((var, Vec::new()));
     }
     let with_element = |((var, mut path), member): (Place, Member)| {
         path.extend((member.io.builtin == Some(Builtin::SampleMask)).then_some(0));
         (var, path)
     };
     places.into_iter().flatten().zip(members).map(with_element).collect()
+}
+
+/// SPIR-V allows some decorations only on a variable.
+fn can_be_member(io: Io) -> bool {
+    use Builtin::{NumSubgroups, SubgroupId, SubgroupInvocationId, SubgroupSize};
+    io.blend_source.is_none()
+        && !matches!(
+            io.builtin,
+            Some(NumSubgroups | SubgroupId | SubgroupInvocationId | SubgroupSize)
+        )
 }
 
 /// The name, type and attributes that Vulkan wants a field to have.

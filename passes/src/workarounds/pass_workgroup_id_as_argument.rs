@@ -234,7 +234,7 @@ fn separate_members(module: &mut Module, entry: Function, param: Value, moved: &
         (0..).zip(&staying).map(|(new, &(old, _))| (old, (param, Some(new)))).collect();
     for (index, member) in leaving {
         let own = module.add_param(entry, &member.name, member.ty);
-        module.edit_attributes(own, |attributes| attributes.io = member.io);
+        module.set_io(own, member.io);
         places.insert(index, (own, None::<u32>));
     }
     let name = format!("{}Rest", module.struct_name(whole).unwrap_or_default());

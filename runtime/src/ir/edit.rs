@@ -8,7 +8,7 @@ use std::panic::Location;
 use super::ids::{Run, Slot};
 use super::module::{BlockData, Def, InstData, SlotData, ValueData};
 use super::walk::Step;
-use super::{Attributes, Block, Builder, Id, Inst, Module, Op, Origin, Type, Use, Value};
+use super::{Attributes, Block, Builder, Id, Inst, Io, Module, Op, Origin, Type, Use, Value};
 
 /// A place between instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -323,7 +323,7 @@ impl Module {
         if std::mem::take(&mut self.values[old].pinned) {
             self.revision.touch();
             self.values[new].pinned = true;
-            self.types.resize_arrays(old, new);
+            self.resize_arrays(old, new);
             for function in self.functions() {
                 let size = self.functions[function].workgroup_size.iter_mut().flatten();
                 size.filter(|extent| **extent == old).for_each(|extent| *extent = new);
@@ -356,6 +356,11 @@ impl Module {
             let name = self.values[from].name.take();
             self.revision.set(&mut self.values[to].name, name);
         }
+    }
+
+    /// Sets the IO attributes of an entry point's parameter, or of an input or output variable.
+    pub fn set_io(&mut self, value: Value, io: Io) {
+        self.edit_attributes(value, |attributes| attributes.io = io);
     }
 
     /// Changes the attributes of a parameter, a module-scope variable or an override.

@@ -44,6 +44,44 @@ impl Literal {
         (rounded.is_finite() == value.is_finite()).then_some(Self { scalar, bits })
     }
 
+    /// The low bits of a number, as an integer type.
+    pub(crate) fn wrapping(scalar: Scalar, value: i128) -> Self {
+        let unused = 128 - 8 * scalar.size();
+        let high = value << unused;
+        let bits = if scalar.is_signed() {
+            (high >> unused) as u64
+        } else {
+            (high as u128 >> unused) as u64
+        };
+        Self { scalar, bits }
+    }
+
+    /// A number rounded to a float type, perhaps to infinity.
+    pub(crate) fn rounded(scalar: Scalar, value: f64) -> Self {
+        Self::float(scalar, value)
+            .unwrap_or(Self { scalar, bits: f64::INFINITY.copysign(value).to_bits() })
+    }
+
+    /// The bits as memory holds them, in the low end.
+    pub fn to_bits(self) -> u64 {
+        match self.scalar {
+            Scalar::F16 => half::f16::from_f64(f64::from_bits(self.bits)).to_bits().into(),
+            Scalar::F32 => (f64::from_bits(self.bits) as f32).to_bits().into(),
+            _ => self.bits & (u64::MAX >> (64 - 8 * self.scalar.size())),
+        }
+    }
+
+    /// The constant that memory holds as these bits.
+    pub fn from_bits(scalar: Scalar, bits: u64) -> Self {
+        match scalar {
+            Scalar::Bool => (bits != 0).into(),
+            Scalar::F16 => Self::rounded(scalar, half::f16::from_bits(bits as u16).to_f64()),
+            Scalar::F32 => f32::from_bits(bits as u32).into(),
+            Scalar::F64 => Self::rounded(scalar, f64::from_bits(bits)),
+            _ => Self::wrapping(scalar, bits.into()),
+        }
+    }
+
     /// The type.
     pub const fn scalar(self) -> Scalar {
         self.scalar

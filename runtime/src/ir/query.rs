@@ -4,7 +4,9 @@ use std::iter::successors;
 
 use super::ids::Slot;
 use super::module::Def;
-use super::{Attributes, Block, Function, Id, Inst, Module, Op, Origin, Type, Value, View};
+use super::{
+    Attributes, Block, Function, Id, Inst, Module, Op, Origin, Pointer, Type, Value, View,
+};
 
 /// One place where a value is an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +54,26 @@ impl Module {
     /// Whether a value is the result of an instruction in the root block.
     pub fn is_global(&self, value: Value) -> bool {
         self.def(value).is_some_and(|inst| self.block_of(inst) == self.root())
+    }
+
+    /// What a value is part of, through any chain of `access` and `let`, and the indices from there.
+    /// For a pointer, that is a variable or a parameter.
+    pub fn access_path(&self, mut value: Value) -> (Value, Vec<Value>) {
+        let mut path = Vec::new();
+        while let Some(def) =
+            self.def(value).filter(|&def| matches!(self.op(def), Op::Access | Op::Let))
+        {
+            let Some((&base, indices)) = self.operands(def).split_first() else { break };
+            path.extend(indices.iter().rev());
+            value = base;
+        }
+        path.reverse();
+        (value, path)
+    }
+
+    /// Where a value points, if it is a pointer.
+    pub fn target(&self, pointer: Value) -> Option<Pointer> {
+        self.as_pointer(self.ty(pointer))
     }
 
     /// The uses of a value, oldest first.

@@ -50,6 +50,20 @@ impl Scalar {
     pub const fn is_integer(self) -> bool {
         self.is_signed() || self.is_unsigned()
     }
+
+    /// The lowest and highest numbers that both this integer type and a float type hold. WGSL
+    /// clamps to them when it converts.
+    pub fn convertible_range(self, float: Self) -> [f64; 2] {
+        let (digits, largest) = match float {
+            Self::F16 => (11, 65504.0),
+            Self::F32 => (24, f64::MAX),
+            _ => (53, f64::MAX),
+        };
+        let bits = 8 * self.size() - u32::from(self.is_signed());
+        let high = ((1_u128 << bits) - (1 << bits.saturating_sub(digits))) as f64;
+        let low = if self.is_signed() { -((1_u128 << bits) as f64) } else { 0.0 };
+        [low.max(-largest), high.min(largest)]
+    }
 }
 
 // Type ids start with: the invalid type; each scalar with 1 to 4 lanes; each float's 9 matrices.

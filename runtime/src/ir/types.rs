@@ -259,21 +259,6 @@ impl Types {
         let limit = MAX_TYPE_DEPTH + u32::from(matches!(data.kind, TypeKind::Pointer(_)));
         if data.depth > limit { Type::INVALID } else { Type::at(self.data.push(data)) }
     }
-
-    /// Makes the arrays that `old` sizes take their length from `new`.
-    pub fn resize_arrays(&mut self, old: Value, new: Value) {
-        for ty in (FIXED_TYPES..self.data.len()).map(Type::at) {
-            let before = self.data[ty].kind;
-            if let TypeKind::Array { length, .. } | TypeKind::BindingArray { length, .. } =
-                &mut self.data[ty].kind
-                && *length == ArrayLength::Override(old)
-            {
-                *length = ArrayLength::Override(new);
-                self.interned.remove(&before);
-                self.interned.entry(self.data[ty].kind).or_insert(ty);
-            }
-        }
-    }
 }
 
 /// The element of an array or the pointee of a pointer.
@@ -425,6 +410,31 @@ impl Module {
                 test(ty) || self.is_aggregate(ty) && self.type_parts(ty).any(|part| holds[part]);
         }
         holds
+    }
+
+    /// Gives each value whose type `old` sizes the type that `new` sizes.
+    pub(crate) fn resize_arrays(&mut self, old: Value, new: Value) {
+        let length = self.as_index(new).map_or(ArrayLength::Override(new), ArrayLength::Fixed);
+        let mut resized = Table::<Type, Option<Type>>::new();
+        for ty in self.types() {
+            let mut kind = self.type_kind(ty);
+            match &mut kind {
+                TypeKind::Array { length: own, .. }
+                | TypeKind::BindingArray { length: own, .. }
+                    if *own == ArrayLength::Override(old) =>
+                {
+                    *own = length
+                }
+                TypeKind::Pointer(Pointer { pointee, .. }) => {
+                    *pointee = resized[*pointee].unwrap_or(*pointee)
+                }
+                _ => {}
+            }
+            resized[ty] = (kind != self.type_kind(ty)).then(|| self.intern_type(kind));
+        }
+        for value in (0..self.values.len()).map(Value::at) {
+            self.values[value].ty = resized[self.ty(value)].unwrap_or(self.ty(value));
+        }
     }
 
     pub(crate) fn traits(&self, ty: Type) -> Traits {

@@ -27,6 +27,8 @@ impl Builder<'_> {
         fn def(value: Value) -> Option<Inst>;
         fn def_as<V>(value: Value) -> Option<V>;
         fn is_global(value: Value) -> bool;
+        fn access_path(value: Value) -> (Value, Vec<Value>);
+        fn target(pointer: Value) -> Option<Pointer>;
         fn uses(value: Value) -> Vec<Use>;
         fn use_count(value: Value) -> usize;
 
@@ -64,6 +66,7 @@ impl Builder<'_> {
         fn returns(function: Function) -> Vec<Inst>;
         fn inputs(entry: Function) -> Vec<IoField>;
         fn outputs(entry: Function) -> Vec<IoField>;
+        fn capabilities() -> Capabilities;
         fn globals() -> Vec<Value>;
 
         fn type_kind(ty: Type) -> TypeKind;
@@ -99,6 +102,7 @@ impl Builder<'_> {
         fn push_operand(inst: Inst, value: Value);
         fn replace_uses(old: Value, new: Value);
         fn set_name(value: Value, name: &str);
+        fn set_io(value: Value, io: Io);
         fn move_name(from: Value, to: Value);
         fn add_case(switch: Inst, selectors: &[Value], is_default: bool) -> Block;
         fn add_function(name: &str, result: Option<Type>) -> Function;

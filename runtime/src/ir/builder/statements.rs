@@ -90,6 +90,24 @@ impl Builder<'_> {
         self.fill_both(self.emit(Op::Loop, &[], None), body, continuing)
     }
 
+    /// `for (var i = start; i < end; i += step)`, over `u32`. The closure gets the value of `i`.
+    #[track_caller]
+    pub fn for_range(
+        &self,
+        start: impl Into<Operand>,
+        end: impl Into<Operand>,
+        step: impl Into<Operand>,
+        body: impl FnOnce(Value),
+    ) -> Inst {
+        let counter = self.var("i", self.literal(Type::U32, start));
+        let iteration = || {
+            let index = self.load(counter);
+            self.if_else(self.lt(index, end), || {}, || self.break_());
+            body(index);
+        };
+        self.loop_(iteration, || self.store(counter, self.add(self.load(counter), step)))
+    }
+
     /// A `switch` with only its default. [`case`](Self::case) adds the others.
     #[track_caller]
     pub fn switch(&self, selector: Value, default: impl FnOnce()) -> Inst {

@@ -1,4 +1,4 @@
-//! SPIR-V.
+//! Reading SPIR-V.
 
 use naga::front::spv;
 use shaderpass_runtime::ir::{Origin, Source};

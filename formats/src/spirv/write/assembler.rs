@@ -1,0 +1,141 @@
+//! The words of a SPIR-V module, section by section.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spv::{Capability, Decoration, Op};
+
+/// Version 1.3, the newest that Vulkan 1.1 takes.
+const VERSION: u32 = 0x0001_0300;
+
+/// The result id of the import of `GLSL.std.450`.
+pub const GLSL: u32 = 1;
+
+/// In the order of the file, but for the last, which holds a function's code until it is done.
+#[derive(Clone, Copy)]
+pub enum Section {
+    EntryPoints,
+    ExecutionModes,
+    Names,
+    Decorations,
+    Globals,
+    Functions,
+    Code,
+}
+
+#[derive(Default)]
+pub struct Assembler {
+    last_id: u32,
+    capabilities: BTreeSet<u32>,
+    extensions: BTreeSet<&'static str>,
+    sections: [Vec<u32>; 7],
+    /// The types and constants that may be declared only once.
+    unique: FxHashMap<(Op, SmallVec<[u32; 8]>), u32>,
+    /// An instruction that has more words than SPIR-V can count.
+    pub too_long: Option<Op>,
+}
+
+pub fn string(text: &str) -> Vec<u32> {
+    let mut bytes: Vec<_> = text.bytes().filter(|&byte| byte != 0).collect();
+    bytes.resize(bytes.len() / 4 * 4 + 4, 0);
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}
+
+fn push(words: &mut Vec<u32>, op: Op, head: &[u32], tail: &[u32]) {
+    words.push(((1 + head.len() + tail.len()) as u32) << 16 | op as u32);
+    words.extend_from_slice(head);
+    words.extend_from_slice(tail);
+}
+
+impl Assembler {
+    pub fn id(&mut self) -> u32 {
+        self.last_id = self.last_id.max(GLSL) + 1;
+        self.last_id
+    }
+
+    pub fn require(&mut self, capability: Capability) {
+        self.capabilities.insert(capability as u32);
+        self.extensions.extend(match capability {
+            Capability::AtomicFloat32AddEXT => Some("SPV_EXT_shader_atomic_float_add"),
+            Capability::Int64ImageEXT => Some("SPV_EXT_shader_image_int64"),
+            Capability::FragmentBarycentricKHR => Some("SPV_KHR_fragment_shader_barycentric"),
+            Capability::ShaderNonUniform | Capability::RuntimeDescriptorArray => {
+                Some("SPV_EXT_descriptor_indexing")
+            }
+            _ => None,
+        });
+    }
+
+    /// The operands are `head` and then `tail`.
+    pub fn write(&mut self, section: Section, op: Op, head: &[u32], tail: &[u32]) {
+        if head.len() + tail.len() >= usize::from(u16::MAX) {
+            self.too_long = Some(op);
+        }
+        push(&mut self.sections[section as usize], op, head, tail);
+    }
+
+    pub fn decorate(
+        &mut self,
+        target: u32,
+        member: Option<u32>,
+        decoration: Decoration,
+        operands: &[u32],
+    ) {
+        match member {
+            Some(member) => self.write(
+                Section::Decorations,
+                Op::MemberDecorate,
+                &[target, member, decoration as u32],
+                operands,
+            ),
+            None => self.write(
+                Section::Decorations,
+                Op::Decorate,
+                &[target, decoration as u32],
+                operands,
+            ),
+        }
+    }
+
+    /// Declares a type, or with a result type a constant, unless the same one is declared already.
+    pub fn unique(&mut self, op: Op, ty: Option<u32>, operands: &[u32]) -> u32 {
+        let key = (op, ty.into_iter().chain(operands.iter().copied()).collect());
+        if let Some(&id) = self.unique.get(&key) {
+            return id;
+        }
+        let id = self.id();
+        self.write(
+            Section::Globals,
+            op,
+            &[ty.unwrap_or(id), id][usize::from(ty.is_none())..],
+            operands,
+        );
+        *self.unique.entry(key).or_insert(id)
+    }
+
+    /// Puts the code after the function's variables, which must come first.
+    pub fn end_function(&mut self) {
+        let [.., functions, code] = &mut self.sections;
+        functions.append(code);
+        push(functions, Op::FunctionEnd, &[], &[]);
+    }
+
+    pub fn finish(mut self) -> Vec<u32> {
+        self.require(Capability::Shader);
+        let mut words = vec![spv::MAGIC_NUMBER, VERSION, 0, self.id(), 0];
+        self.capabilities
+            .iter()
+            .for_each(|&capability| push(&mut words, Op::Capability, &[capability], &[]));
+        self.extensions.iter().for_each(|name| push(&mut words, Op::Extension, &string(name), &[]));
+        push(&mut words, Op::ExtInstImport, &[GLSL], &string("GLSL.std.450"));
+        push(
+            &mut words,
+            Op::MemoryModel,
+            &[spv::AddressingModel::Logical as u32, spv::MemoryModel::GLSL450 as u32],
+            &[],
+        );
+        self.sections.iter().for_each(|section| words.extend_from_slice(section));
+        words
+    }
+}

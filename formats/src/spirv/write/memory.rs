@@ -1,0 +1,144 @@
+//! Variables, accesses, loads and stores, and the choice of what writes each other instruction.
+
+use shaderpass_runtime::prelude::*;
+use spv::{Capability as Cap, Decoration, Op as Spv, StorageClass};
+
+use super::assembler::Section;
+use super::{Writer, Written};
+
+impl Writer<'_> {
+    pub(super) fn instruction(&mut self, inst: Inst) -> Written<()> {
+        let module = self.module;
+        let (op, operands, result) = (module.op(inst), module.operands(inst), module.result(inst));
+        let ty = result.map_or(Type::INVALID, |result| module.ty(result));
+        let id = match (op, module.view::<BuiltinCall>(inst)) {
+            (_, Some(call)) => self.builtin(&call, ty)?,
+            (Op::Var, _) => self.local(inst, ty)?,
+            (Op::Access, _) if module.is_constructible(ty) => {
+                self.extract(operands[0], &operands[1..])
+            }
+            (Op::Access, _) => self.access_chain(operands[0], &operands[1..], ty),
+            (Op::Store, _) => {
+                let ids = self.ids(operands);
+                self.code(Spv::Store, &ids);
+                return Ok(());
+            }
+            (Op::Call(callee), _) => {
+                let (ty, mut ids) =
+                    (self.result_type(module.result_type(callee)), self.ids(operands));
+                ids.insert(0, self.functions[callee]);
+                self.compute_as(Spv::FunctionCall, ty, &ids)
+            }
+            _ => self.operator(inst, ty)?,
+        };
+        if let Some(result) = result {
+            self.values[result] = id;
+            // An id that only passes on another's keeps that one's name.
+            let is_new = operands.iter().all(|&operand| self.values[operand] != id);
+            self.name(id, module.name(result).filter(|_| is_new));
+        }
+        Ok(())
+    }
+
+    /// SPIR-V declares a variable at the top of its function, so a store sets it where it stands.
+    fn local(&mut self, inst: Inst, pointer: Type) -> Written<u32> {
+        let module = self.module;
+        let Some(to) = module.as_pointer(pointer).filter(|to| module.is_constructible(to.pointee))
+        else {
+            return self.refuse("ray queries", module.origin(inst));
+        };
+        let (ty, id) = (self.ty(pointer), self.asm.id());
+        self.asm.write(
+            Section::Functions,
+            Spv::Variable,
+            &[ty, id, StorageClass::Function as u32],
+            &[],
+        );
+        let value = match module.operands(inst) {
+            &[initializer] => self.id(initializer),
+            _ => self.zero(to.pointee),
+        };
+        self.code(Spv::Store, &[id, value]);
+        Ok(id)
+    }
+
+    /// Only the last index, into a vector, can be other than a constant.
+    fn extract(&mut self, base: Value, indices: &[Value]) -> u32 {
+        let module = self.module;
+        let (mut id, mut ty) = (self.id(base), module.ty(base));
+        let path: Vec<_> = indices.iter().map_while(|&index| module.as_index(index)).collect();
+        if !path.is_empty() {
+            ty =
+                path.iter().try_fold(ty, |ty, &index| module.element_type(ty, index)).unwrap_or(ty);
+            id = self.compute(Spv::CompositeExtract, ty, &[&[id], &path[..]].concat());
+        }
+        match (indices.get(path.len()), ty.scalar()) {
+            (Some(&lane), Some(scalar)) => {
+                let lane = self.id(lane);
+                self.compute(Spv::VectorExtractDynamic, scalar.into(), &[id, lane])
+            }
+            _ => id,
+        }
+    }
+
+    fn access_chain(&mut self, base: Value, indices: &[Value], result: Type) -> u32 {
+        let module = self.module;
+        let (pointer, mut type_id, mut ids) =
+            (module.target(base), self.ty(result), vec![self.id(base)]);
+        if pointer.is_none() {
+            type_id = self.pointer_to(StorageClass::UniformConstant, type_id);
+        }
+        // A member's index must have 32 bits.
+        ids.extend(indices.iter().map(|&index| match module.as_index(index) {
+            Some(known) => self.literal(known),
+            None => self.id(index),
+        }));
+        let id = self.compute_as(Spv::AccessChain, type_id, &ids);
+        let whole = module.type_kind(pointer.map_or(module.ty(base), |to| to.pointee));
+        if let (TypeKind::BindingArray { element, .. }, false) =
+            (whole, module.is_constant(indices[0]))
+        {
+            self.asm.require(match (pointer.map(|to| to.space), module.type_kind(element)) {
+                (Some(AddressSpace::Uniform), _) => Cap::UniformBufferArrayNonUniformIndexing,
+                (Some(_), _) => Cap::StorageBufferArrayNonUniformIndexing,
+                (_, TypeKind::Texture(Texture { class: TextureClass::Storage(..), .. })) => {
+                    Cap::StorageImageArrayNonUniformIndexing
+                }
+                _ => Cap::SampledImageArrayNonUniformIndexing,
+            });
+            self.mark_non_uniform(id);
+        }
+        self.inherit_non_uniform(id, &ids[..1])
+    }
+
+    fn mark_non_uniform(&mut self, id: u32) {
+        if self.non_uniform.insert(id) {
+            self.asm.require(Cap::ShaderNonUniform);
+            self.asm.decorate(id, None, Decoration::NonUniform, &[]);
+        }
+    }
+
+    /// Vulkan wants the decoration on the operand that finally names the resource.
+    pub(super) fn inherit_non_uniform(&mut self, id: u32, sources: &[u32]) -> u32 {
+        if sources.iter().any(|source| self.non_uniform.contains(source)) {
+            self.mark_non_uniform(id);
+        }
+        id
+    }
+
+    /// The lowering leaves a runtime-sized array as the last member of a block.
+    pub(super) fn array_length(&mut self, array: Value) -> u32 {
+        let module = self.module;
+        let (var, mut path) = module.access_path(array);
+        let member = path.pop().and_then(|index| module.as_index(index)).unwrap_or(0);
+        let mut block = self.id(var);
+        if let (&[index], Some(to)) = (&path[..], module.target(var)) {
+            let element = module.element_type(to.pointee, 0).unwrap_or(Type::INVALID);
+            let (ty, index) =
+                (self.pointer_type(Pointer { pointee: element, ..to }), self.id(index));
+            block = self.compute_as(Spv::AccessChain, ty, &[block, index]);
+            self.inherit_non_uniform(block, &[self.values[array]]);
+        }
+        self.compute(Spv::ArrayLength, Type::U32, &[block, member])
+    }
+}

@@ -1,0 +1,84 @@
+use shaderpass::prelude::*;
+
+use super::range::Ranges;
+
+/// Keeps every index, and every texel that is loaded, in range.
+///
+/// An index that is provably in range is left alone: a constant, a masked value, or the counter of
+/// a plain loop. So are the coordinates of a texture store, which APIs discard when out of range,
+/// and an index into a binding array of unknown length.
+#[pass(allows(any), changes_behavior)]
+pub fn clamp_indices(module: &mut Module, ranges: &Ranges) {
+    module.rewrite(|b, inst: Inst| {
+        match b.op(inst) {
+            Op::Access => {
+                b.view(inst).into_iter().for_each(|access| clamp_access(b, ranges, &access))
+            }
+            Op::Builtin(BuiltinFn::TextureLoad | BuiltinFn::TextureDimensions) => {
+                b.view(inst).into_iter().for_each(|call| clamp_texel(b, &call));
+            }
+            _ => {}
+        }
+        None
+    });
+}
+
+/// `min(index, count - 1)`, compared without a sign.
+fn clamp(b: &Builder<'_>, index: Value, count: Value) -> Value {
+    let as_u32 = |value| {
+        if b.ty(value).scalar() == Some(Scalar::U32) {
+            value
+        } else {
+            b.convert(value, Scalar::U32)
+        }
+    };
+    let last =
+        b.as_index(count).map_or_else(|| b.sub(as_u32(count), 1), |count| b.operand(count - 1));
+    b.min(b.as_index(index).map_or_else(|| as_u32(index), |known| b.operand(known)), last)
+}
+
+fn clamp_access(b: &Builder<'_>, ranges: &Ranges, access: &Access) {
+    let mut ty = b.target(access.base).map_or(b.ty(access.base), |to| to.pointee);
+    for (position, &index) in access.indices.iter().enumerate() {
+        // Every array has a first element.
+        if !ranges.is_below(b, index, b.element_count(ty).unwrap_or(1)) {
+            b.wrap_operand(access.inst, position + 1, |index| {
+                let count = match b.type_kind(ty) {
+                    TypeKind::Array { length: ArrayLength::Runtime, .. } => Some(b.array_length(
+                        b.access(access.base, &b.operands(access.inst)[1..=position]),
+                    )),
+                    TypeKind::Array { length: ArrayLength::Override(count), .. }
+                    | TypeKind::BindingArray { length: ArrayLength::Override(count), .. } => {
+                        Some(count)
+                    }
+                    _ => b.element_count(ty).map(|count| b.operand(count)),
+                };
+                count.map_or(index, |count| clamp(b, index, count))
+            });
+        }
+        ty = b.element_type(ty, b.as_index(index).unwrap_or(0)).unwrap_or(Type::INVALID);
+    }
+}
+
+fn clamp_texel(b: &Builder<'_>, call: &BuiltinCall) {
+    let texture = call.args[0];
+    let names = ["coords", "layer", "level", "sample"]
+        .into_iter()
+        .filter(|name| b.argument(call, name).is_some());
+    let mut level = None;
+    // Backwards, since the size depends on the level.
+    for (position, name) in (1..call.args.len()).rev().zip(names.rev()) {
+        if !b.is_zero(call.args[position]) {
+            b.wrap_operand(call.inst, position, |index| {
+                let count = match name {
+                    "coords" => b.texture_dimensions([texture].into_iter().chain(level)),
+                    "layer" => b.texture_num_layers(texture),
+                    "level" => b.texture_num_levels(texture),
+                    _ => b.texture_num_samples(texture),
+                };
+                clamp(b, index, count)
+            });
+        }
+        level = level.or((name == "level").then(|| b.operands(call.inst)[position]));
+    }
+}

@@ -1,0 +1,8 @@
+//! Passes that give a shader WGSL's guarantees on targets that lack them.
+
+pub mod bound_loops;
+pub mod clamp_indices;
+mod counted_loop;
+pub mod define_arithmetic;
+mod range;
+pub mod zero_workgroup_memory;

@@ -1,0 +1,92 @@
+//! What can be proved about the size of an integer.
+
+use rustc_hash::FxHashMap;
+use shaderpass::prelude::*;
+
+use super::counted_loop::CountedLoop;
+
+/// How many operators are looked through.
+const DEPTH: u32 = 4;
+
+/// Upper bounds on integers that are known not to be negative.
+pub struct Ranges {
+    /// The loads of loop counters.
+    counters: FxHashMap<Value, i128>,
+}
+
+impl Analysis for Ranges {
+    fn compute(module: &Module) -> Self {
+        let (loops, mut counters) = (module.find_all::<Loop>(), FxHashMap::default());
+        if loops.is_empty() {
+            return Self { counters };
+        }
+        let dominance = module.analysis::<Dominance>();
+        for CountedLoop { counter, test, operator, bound, step } in
+            loops.into_iter().filter_map(|each| CountedLoop::of(module, &dominance, each))
+        {
+            let number = |value| module.as_literal(value)?.as_int();
+            let users = module.uses(counter.result);
+            let has_one_store =
+                users.iter().filter(|user| module.op(user.inst) == Op::Store).count() == 1;
+            let starts_unsigned = module.ty(bound).scalar().is_some_and(Scalar::is_unsigned)
+                || has_one_store
+                    && counter.initializer.is_none_or(|start| number(start) >= Some(0));
+            let Some(bound) = number(bound).filter(|_| step > 0 && starts_unsigned) else {
+                continue;
+            };
+            let reads = users.into_iter().filter_map(|user| module.view::<Load>(user.inst));
+            for read in reads.filter(|read| dominance.dominates(test, read.inst)) {
+                counters.insert(read.result, bound - i128::from(operator == BinaryOp::Lt));
+            }
+        }
+        Self { counters }
+    }
+}
+
+impl Ranges {
+    /// Whether every lane of a value is surely at least 0 and below `limit`.
+    pub fn is_below(&self, b: &Builder<'_>, value: Value, limit: u32) -> bool {
+        self.highest(b, value, DEPTH).is_some_and(|highest| highest < limit.into())
+    }
+
+    fn highest(&self, b: &Builder<'_>, value: Value, depth: u32) -> Option<i128> {
+        if let Some(lanes) = constant_lanes(b, value) {
+            return lanes.iter().max().copied().filter(|_| lanes.iter().all(|&lane| lane >= 0));
+        }
+        if let Some(&highest) = self.counters.get(&value) {
+            return Some(highest);
+        }
+        let (def, depth, scalar) = (b.def(value)?, depth.checked_sub(1)?, b.ty(value).scalar()?);
+        let operands = b.operands(def);
+        let side = |index: usize| self.highest(b, *operands.get(index)?, depth);
+        let lower = || side(0).into_iter().chain(side(1)).min();
+        let highest = match b.op(def) {
+            Op::Let => side(0),
+            Op::Convert if b.ty(operands[0]).scalar()?.is_integer() => side(0),
+            Op::Binary(BinaryOp::BitAnd) => lower(),
+            Op::Builtin(BuiltinFn::Min) if scalar.is_unsigned() => lower(),
+            Op::Binary(BinaryOp::Rem) if scalar.is_unsigned() => {
+                side(1).map(|divisor| (divisor - 1).max(0))
+            }
+            Op::Binary(BinaryOp::Add) => side(0)?.checked_add(side(1)?),
+            Op::Binary(BinaryOp::Mul) => side(0)?.checked_mul(side(1)?),
+            _ => None,
+        };
+        highest.filter(|&highest| scalar.is_integer() && Literal::int(scalar, highest).is_some())
+    }
+}
+
+/// The distinct lanes of an integer constant.
+pub fn constant_lanes(b: &Builder<'_>, value: Value) -> Option<Vec<i128>> {
+    match b.as_constant(value)? {
+        Constant::Literal(literal) => Some(vec![literal.as_int()?]),
+        Constant::Splat(all) => constant_lanes(b, all),
+        Constant::Composite(each) => Some(
+            each.into_iter()
+                .map(|lane| constant_lanes(b, lane))
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        ),
+        _ => Some(vec![0]),
+    }
+}

@@ -1,0 +1,5 @@
+//! Passes that make one variant of a shader.
+
+pub mod select_entry_point;
+pub mod specialize_pointer_arguments;
+pub mod substitute_overrides;

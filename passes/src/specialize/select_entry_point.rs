@@ -1,0 +1,37 @@
+use rustc_hash::FxHashSet;
+use shaderpass::prelude::*;
+
+/// Keeps one entry point, or all, and drops the functions and variables that they do not use.
+///
+/// Overrides stay, so that the values given for a whole module still name something.
+#[pass(allows(any), drops_outputs)]
+pub fn select_entry_point(
+    module: &mut Module,
+    /// The entry point to keep. By default, all are kept.
+    name: Option<String>,
+) -> PassResult {
+    let mut kept = module.entry_points();
+    if let Some(name) = name {
+        let all: Vec<_> =
+            kept.iter().map(|&entry| format!("`{}`", module.function_name(entry))).collect();
+        kept.retain(|&entry| module.function_name(entry) == name);
+        if kept.is_empty() {
+            let all = if all.is_empty() { "none".into() } else { all.join(", ") };
+            return Err(PassError::new(format!(
+                "there is no entry point `{name}`; the module has {all}"
+            )));
+        }
+    }
+    let reached = FxHashSet::from_iter(module.analysis::<CallGraph>().reachable_from(kept));
+    for function in module.functions().into_iter().filter(|function| !reached.contains(function)) {
+        module.remove_function(function);
+    }
+    for inst in module.insts(module.root()) {
+        if let Some(var) = module.view::<Var>(inst).filter(|var| module.use_count(var.result) == 0)
+        {
+            module.remove(inst);
+            var.initializer.into_iter().for_each(|value| module.remove_if_unused(value));
+        }
+    }
+    Ok(())
+}

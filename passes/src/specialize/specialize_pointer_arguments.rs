@@ -1,0 +1,138 @@
+use rustc_hash::FxHashMap;
+use shaderpass::prelude::*;
+
+/// Leaves whole function variables as the only pointers that are passed, and passes no texture.
+///
+/// Vulkan and HLSL cannot pass a pointer into a buffer or into part of a variable. For each such
+/// call the function is copied. The copy names the variable itself, and takes only the indices that
+/// are not constant.
+///
+/// ```wgsl
+/// fn clear(p: ptr<storage, u32, read_write>) { *p = 0u; }
+/// ... clear(&words[i]);
+/// ```
+///
+/// becomes
+///
+/// ```wgsl
+/// fn clear_1(index: u32) { words[index] = 0u; }
+/// ... clear_1(i);
+/// ```
+#[pass(allows(any))]
+pub fn specialize_pointer_arguments(module: &mut Module) {
+    for inst in module.find_all::<Inst>() {
+        let Some(result) = module
+            .result(inst)
+            .filter(|&result| is_reference(module, result) && !module.is_removed(inst))
+        else {
+            continue;
+        };
+        if let Some(alias) = module.view::<Let>(inst) {
+            module.replace_uses(result, alias.value);
+        }
+        module.remove_if_unused(result);
+    }
+
+    let (originals, mut pending): (Vec<_>, Vec<_>) =
+        module.functions().into_iter().partition(|&function| {
+            module
+                .params(function)
+                .into_iter()
+                .any(|param| is_reference(module, param) && !is_local(module, param))
+        });
+    let mut variants = FxHashMap::default();
+    while let Some(function) = pending.pop() {
+        for call in module
+            .walk(module.body(function))
+            .filter_map(|inst| module.view::<Call>(inst))
+            .collect::<Vec<_>>()
+        {
+            let mut arguments = Vec::new();
+            let shapes: Vec<_> = call
+                .args
+                .iter()
+                .map(|&argument| Shape::of(module, argument, &mut arguments))
+                .collect();
+            if shapes.iter().all(|shape| shape.steps.is_empty() && shape.global.is_none()) {
+                continue;
+            }
+            let variant =
+                *variants.entry((call.callee, shapes)).or_insert_with_key(|(callee, shapes)| {
+                    let variant = add_variant(module, *callee, shapes);
+                    pending.push(variant);
+                    variant
+                });
+            let b = module.before(call.inst);
+            if let Some((old, new)) = call.result.zip(b.call(variant, arguments)) {
+                b.move_name(old, new);
+                b.replace_uses(old, new);
+            }
+            b.remove(call.inst);
+            call.args.into_iter().for_each(|argument| b.remove_if_unused(argument));
+        }
+    }
+    originals.into_iter().for_each(|function| module.remove_function(function));
+}
+
+fn is_reference(module: &Module, value: Value) -> bool {
+    module.target(value).is_some() || module.is_handle(module.ty(value))
+}
+
+fn is_local(module: &Module, value: Value) -> bool {
+    module.target(value).is_some_and(|to| to.space == AddressSpace::Function)
+}
+
+/// What a variant knows of one argument.
+#[derive(PartialEq, Eq, Hash)]
+struct Shape {
+    /// The variable that it is part of, unless that is passed.
+    global: Option<Value>,
+    root_type: Type,
+    steps: Vec<Step>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Step {
+    Constant(Value),
+    Passed(Type),
+}
+
+impl Shape {
+    /// Also adds to `passed` what the call must still pass.
+    fn of(module: &Module, argument: Value, passed: &mut Vec<Value>) -> Self {
+        let is_reference = is_reference(module, argument);
+        let (root, path) =
+            if is_reference { module.access_path(argument) } else { (argument, Vec::new()) };
+        let global = Some(root).filter(|&root| is_reference && module.is_global(root));
+        passed.extend(global.is_none().then_some(root));
+        passed.extend(path.iter().filter(|&&index| !module.is_constant(index)));
+        let step = |index| {
+            if module.is_constant(index) {
+                Step::Constant(index)
+            } else {
+                Step::Passed(module.ty(index))
+            }
+        };
+        Self { global, root_type: module.ty(root), steps: path.into_iter().map(step).collect() }
+    }
+}
+
+fn add_variant(module: &mut Module, original: Function, shapes: &[Shape]) -> Function {
+    let (name, result) = (module.function_name(original).to_owned(), module.result_type(original));
+    let variant = module.add_function(&name, result);
+    let b = module.at_start(variant);
+    let rebuild = |(shape, param): (&Shape, Value)| {
+        let root = shape.global.unwrap_or_else(|| {
+            b.add_param(variant, &b.name(param).unwrap_or_default(), shape.root_type)
+        });
+        let path = shape.steps.iter().map(|step| match *step {
+            Step::Constant(index) => index,
+            Step::Passed(ty) => b.add_param(variant, "index", ty),
+        });
+        b.access(root, path)
+    };
+    let arguments: Vec<_> = shapes.iter().zip(b.params(original)).map(rebuild).collect();
+    module.copy_body(original, variant, &arguments);
+    arguments.into_iter().for_each(|argument| module.remove_if_unused(argument));
+    variant
+}

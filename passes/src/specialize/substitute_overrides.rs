@@ -1,0 +1,139 @@
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use shaderpass::prelude::*;
+
+/// Replaces overrides by constants, and evaluates all that is computed from them at module scope.
+///
+/// An override that is used, and has neither a value nor a default, is an error that names it.
+#[pass(allows(any), changes_behavior)]
+pub fn substitute_overrides(
+    module: &mut Module,
+    /// The value of each override, by its name or its `@id`. For a `bool`, 0 is false.
+    #[option(default)]
+    values: BTreeMap<String, f64>,
+    /// Whether the overrides that are given no value stay overrides.
+    #[option(default)]
+    keep_others: bool,
+) -> PassResult {
+    let given = given_constants(module, &values)?;
+    // For each value that is still not known, the declaration that it waits for.
+    let mut waiting = FxHashMap::<Value, Inst>::default();
+    for inst in module.insts(module.root()) {
+        let Some(result) = module.result(inst).filter(|_| module.op(inst) != Op::Var) else {
+            continue;
+        };
+        let constant = match module.view::<Override>(inst) {
+            Some(Override { default, .. }) => given
+                .get(&result)
+                .copied()
+                .or(default.filter(|&value| !keep_others && module.is_constant(value))),
+            None => module.evaluate(inst),
+        };
+        if let Some(constant) = constant {
+            module.replace_uses(result, constant);
+            module.remove(inst);
+        } else {
+            let cause =
+                module.operands(inst).iter().find_map(|operand| waiting.get(operand)).copied();
+            waiting.insert(result, cause.unwrap_or(inst));
+        }
+    }
+    if keep_others || waiting.is_empty() {
+        return module.validate().map_err(misfit);
+    }
+    if let Some(&cause) = needed_values(module).iter().find_map(|value| waiting.get(value)) {
+        let message = match module.view::<Override>(cause) {
+            Some(unset) => format!("the override `{}` needs a value", key_of(module, unset.result)),
+            None => "this cannot be evaluated with the values of the overrides".to_owned(),
+        };
+        return Err(shaderpass::Diagnostic::new(message)
+            .at(module.source(), module.origin(cause), "")
+            .into());
+    }
+    for inst in module.insts(module.root()) {
+        if module.op(inst) != Op::Var {
+            module.remove(inst);
+        }
+    }
+    module.validate().map_err(misfit)
+}
+
+/// Such as an array of no elements, which is the fault of the values and not of this pass.
+fn misfit(fault: shaderpass::Diagnostic) -> PassError {
+    fault.note("this follows from the values of the overrides").into()
+}
+
+fn key_of(module: &Module, value: Value) -> String {
+    module
+        .name(value)
+        .map_or_else(|| module.attributes(value).id.unwrap_or_default().to_string(), str::to_owned)
+}
+
+fn given_constants(
+    module: &mut Module,
+    values: &BTreeMap<String, f64>,
+) -> PassResult<FxHashMap<Value, Value>> {
+    let overrides: Vec<_> = module
+        .insts(module.root())
+        .into_iter()
+        .filter_map(|inst| Some(module.view::<Override>(inst)?.result))
+        .collect();
+    let mut given = FxHashMap::default();
+    for (key, &number) in values {
+        let is_named = |value: Value| {
+            module.name(value) == Some(key)
+                || module.attributes(value).id.is_some_and(|id| key.parse() == Ok(id))
+        };
+        let Some(target) = overrides.iter().copied().find(|&value| is_named(value)) else {
+            let all: Vec<_> =
+                overrides.iter().map(|&value| format!("`{}`", key_of(module, value))).collect();
+            let all = if all.is_empty() { "none".into() } else { all.join(", ") };
+            return Err(PassError::new(format!(
+                "there is no override `{key}`; the module has {all}"
+            )));
+        };
+        let scalar = module.ty(target).scalar().unwrap_or(Scalar::Bool);
+        let literal = match scalar {
+            _ if !number.is_finite() => None,
+            Scalar::Bool => Some((number != 0.0).into()),
+            _ if scalar.is_float() => Literal::float(scalar, number),
+            _ => Literal::int(scalar, number as i128).filter(|_| number.fract() == 0.0),
+        };
+        let literal = literal.ok_or_else(|| {
+            PassError::new(format!(
+                "the override `{key}` is a `{scalar}`, which cannot be {number}"
+            ))
+        })?;
+        if given.insert(target, module.constant(literal)).is_some() {
+            return Err(PassError::new(format!(
+                "the override `{key}` is given by both its name and its id"
+            )));
+        }
+    }
+    Ok(given)
+}
+
+/// The values that something other than a module-scope expression needs.
+fn needed_values(module: &Module) -> Vec<Value> {
+    let mut needed = Vec::new();
+    let mut types: Vec<_> = module.globals().into_iter().map(|var| module.ty(var)).collect();
+    for function in module.functions() {
+        needed.extend(module.workgroup_size(function).into_iter().flatten());
+        types.extend(module.params(function).into_iter().map(|param| module.ty(param)));
+    }
+    for ty in types.into_iter().map(|ty| module.as_pointer(ty).map_or(ty, |to| to.pointee)) {
+        if let TypeKind::Array { length: ArrayLength::Override(value), .. }
+        | TypeKind::BindingArray { length: ArrayLength::Override(value), .. } =
+            module.type_kind(ty)
+        {
+            needed.push(value);
+        }
+    }
+    let users = module
+        .find_all::<Inst>()
+        .into_iter()
+        .filter(|&inst| module.function_of(inst).is_some() || module.op(inst) == Op::Var);
+    needed.extend(users.flat_map(|inst| module.operands(inst)));
+    needed
+}

@@ -1,0 +1,60 @@
+use shaderpass::prelude::*;
+
+/// Arrays up to this long are copied without a loop.
+const LONGEST_UNROLLED: u32 = 4;
+
+/// Loads and stores the structs and arrays of buffers part by part.
+///
+/// A store then leaves padding untouched, as WGSL promises, so a matrix of three rows is stored by
+/// column too. And no value has a type with an explicit layout, which Vulkan allows only in buffers.
+#[pass(allows(any))]
+pub fn split_buffer_accesses(module: &mut Module) {
+    module.rewrite(|b, inst: Inst| {
+        let operands = matches!(b.op(inst), Op::Load | Op::Store).then(|| b.operands(inst))?;
+        let ty = b.target(operands[0]).filter(|to| to.space.is_host_shared())?.pointee;
+        match operands[..] {
+            [pointer] if b.is_aggregate(ty) => return Some(load(b, pointer, ty)),
+            [pointer, value] if has_parts_to_store(b, ty) => {
+                store(b, pointer, value);
+                b.remove(inst);
+            }
+            _ => {}
+        }
+        None
+    });
+}
+
+fn has_parts_to_store(b: &Builder<'_>, ty: Type) -> bool {
+    b.is_aggregate(ty) || matches!(ty.as_matrix(), Some((_, _, 3)))
+}
+
+/// The number of parts, and whether a loop goes over them.
+fn parts(b: &Builder<'_>, ty: Type) -> (u32, bool) {
+    let count = b.element_count(ty).unwrap_or(0);
+    (count, count > LONGEST_UNROLLED && b.type_kind(ty) != TypeKind::Struct)
+}
+
+fn load(b: &Builder<'_>, pointer: Value, ty: Type) -> Value {
+    if !b.is_aggregate(ty) {
+        return b.load(pointer);
+    }
+    let part = |index: Value| {
+        let ty = b.element_type(ty, b.as_index(index).unwrap_or(0)).unwrap_or(Type::INVALID);
+        load(b, b.access(pointer, [index]), ty)
+    };
+    let (count, true) = parts(b, ty) else {
+        return b.construct(ty, (0..parts(b, ty).0).map(|index| part(b.operand(index))));
+    };
+    let copy = b.zeroed_var("copy", ty);
+    b.for_range(0, count, 1, |index| b.store(b.access(copy, [index]), part(index)));
+    b.load(copy)
+}
+
+fn store(b: &Builder<'_>, pointer: Value, value: Value) {
+    let part = |index: Value| store(b, b.access(pointer, [index]), b.access(value, [index]));
+    match parts(b, b.ty(value)) {
+        _ if !has_parts_to_store(b, b.ty(value)) => b.store(pointer, value),
+        (count, true) => _ = b.for_range(0, count, 1, part),
+        (count, false) => (0..count).for_each(|index| part(b.operand(index))),
+    }
+}

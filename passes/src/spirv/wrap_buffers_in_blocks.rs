@@ -1,0 +1,48 @@
+use shaderpass::prelude::*;
+
+use super::retype::{add_twin, buffers};
+use crate::{ShaderIoSpirv, SpecializePointerArguments, SplitUniformMatrices};
+
+/// Makes the type of every buffer a block struct, as Vulkan asks.
+///
+/// A struct that is inside no other type becomes the block itself. Anything else becomes the one
+/// member of a new struct, which leaves its bytes where they were.
+#[pass(allows(any), after(ShaderIoSpirv, SpecializePointerArguments, SplitUniformMatrices))]
+pub fn wrap_buffers_in_blocks(module: &mut Module) {
+    let mut is_nested = Table::<Type, bool>::new();
+    for whole in module.types().filter(|&ty| module.is_aggregate(ty)) {
+        module.type_parts(whole).for_each(|part| is_nested[part] = true);
+    }
+    let (mut direct, mut wrapped) = (Vec::new(), Vec::new());
+    for (var, pointer) in buffers(module, AddressSpace::is_host_shared) {
+        let (ty, length) = match module.type_kind(pointer.pointee) {
+            TypeKind::BindingArray { element, length } => (element, Some(length)),
+            _ => (pointer.pointee, None),
+        };
+        match module.type_kind(ty) == TypeKind::Struct && !is_nested[ty] {
+            true => direct.push(ty),
+            false => wrapped.push((var, pointer, ty, length)),
+        }
+    }
+    direct.into_iter().for_each(|ty| module.set_block(ty));
+    for (var, pointer, ty, length) in wrapped {
+        let name = format!("{}_block", module.name(var.result).unwrap_or("buffer"));
+        let block = module.add_struct(&name, [Member::new("inner", ty)]);
+        module.set_block(block);
+        let pointee = length.map_or(block, |length| {
+            module.intern_type(TypeKind::BindingArray { element: block, length })
+        });
+        let twin = add_twin(module, var, Pointer { pointee, ..pointer });
+        for Use { inst, index } in module.uses(var.result) {
+            let b = module.before(inst);
+            let Some(mut access) = b.view::<Access>(inst) else {
+                b.set_operand(inst, index, b.access(twin, [0]));
+                continue;
+            };
+            access.indices.insert(usize::from(length.is_some()), b.operand(0_u32));
+            b.replace_uses(access.result, b.access(twin, access.indices));
+            b.remove(inst);
+        }
+        module.remove(var.inst);
+    }
+}
