@@ -8,8 +8,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use std::borrow::Cow;
+
 pub use naga;
-use shaderpass_runtime::ir::{Capabilities, Capability};
+use shaderpass_runtime::ir::{AddressSpace, Capabilities, Capability};
 use shaderpass_runtime::{Diagnostic, Module};
 
 use crate::bridge::{self, Dialect};
@@ -32,5 +34,14 @@ pub fn export(module: &Module) -> Result<naga::Module, Diagnostic> {
     module.validate_with(Capabilities::of(&[Capability::ModuleScopeLets])).map_err(|fault| {
         fault.note("naga takes valid IR, without the variables that `shader_io_spirv` makes")
     })?;
-    bridge::guarded(module.source(), module.inst_count(), || bridge::export(module))
+    let is_refused = |param| {
+        module
+            .target(param)
+            .is_some_and(|to| !matches!(to.space, AddressSpace::Function | AddressSpace::Private))
+    };
+    let mut module = Cow::Borrowed(module);
+    if module.functions().into_iter().flat_map(|function| module.params(function)).any(is_refused) {
+        shaderpass_passes::specialize_pointer_arguments(module.to_mut())?;
+    }
+    bridge::guarded(module.source(), module.inst_count(), || bridge::export(&module))
 }

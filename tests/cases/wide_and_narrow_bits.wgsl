@@ -15,7 +15,7 @@ fn main(@builtin(local_invocation_index) zero: u32) {
     out[3] = u32(firstLeadingBit(~i64(wide)));
     out[4] = u32(firstTrailingBit(u64(zero)) >> 32u);
     out[5] = u32(reverseBits(wide) >> 59u);
-    out[6] = u32(extractBits(wide, 40u, 60u));
+    out[6] = u32(extractBits(wide, 40u, 60u + zero));
     out[7] = u32(extractBits(i64(wide), 32u, 1u));
     out[8] = u32(insertBits(wide, 1lu, 36u, 8u) >> 32u);
     let narrow = u16(0x1008) + u16(zero);

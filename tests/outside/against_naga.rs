@@ -120,12 +120,6 @@ fn compare(shader: &Shader, whole: &Module, entry: &str) -> Result<&'static str,
         return Ok("have no valid SPIR-V from naga");
     };
     let mut theirs = ours.clone();
-    if std::env::var_os("TRACE").is_some() {
-        let _ = std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("RUN {}\n", shader.path.display()).as_bytes(),
-        );
-    }
     dispatch(&code, entry, 1, &mut ours);
     dispatch(&nagas_code, entry, 1, &mut theirs);
     let found = ours

@@ -172,6 +172,57 @@ fn wrong_usage_exits_2_before_any_shader_is_read() {
 }
 
 #[test]
+fn spirv_is_the_same_on_every_run_and_follows_its_flags() {
+    let sandbox = Sandbox::new();
+    let written = |flags: &str| {
+        sandbox.expect(0, &format!("run scene.wgsl {flags}-o out.spv"));
+        fs::read(sandbox.folder.path().join("out.spv")).unwrap()
+    };
+    let plain = written("");
+    assert_eq!((&plain[..4], &plain), (&[3, 2, 0x23, 7][..], &written("")));
+    for flags in
+        ["--entry place ", "--flip-y ", "--point-size ", "--debug-names ", "--no-clamp-indices "]
+    {
+        assert_ne!(written(flags), plain, "{flags}");
+    }
+    assert_has(
+        sandbox.expect(0, "run scene.wgsl -o out.spv --print-pipeline").stderr,
+        &["lowering: select_entry_point, "],
+    );
+    assert_has(
+        sandbox.expect(2, "run scene.wgsl --flip-y -o out.wgsl").stderr,
+        &["do not apply to `wgsl`"],
+    );
+}
+
+#[test]
+fn entry_and_override_choose_a_variant() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "sized.wgsl",
+        "override width: u32; override tall = false;
+        @compute @workgroup_size(width, 1u + u32(tall)) fn wide() {}
+        @compute @workgroup_size(1) fn narrow() {}",
+    );
+    assert_has(
+        sandbox.expect(1, "run sized.wgsl --to spirv").stderr,
+        &["the override `width` needs a value", "sized.wgsl:1:"],
+    );
+    sandbox.expect(0, "run sized.wgsl --entry narrow -o out.spv");
+    assert_has(
+        sandbox.expect(1, "run sized.wgsl --entry wyde --to spirv").stderr,
+        &["the module has `wide`, `narrow`", "sized.wgsl"],
+    );
+    assert_has(
+        sandbox.expect(2, "run sized.wgsl --override width=many").stderr,
+        &["`many` is not a number"],
+    );
+    let text =
+        sandbox.expect(0, "run sized.wgsl --entry wide --override tall=true --to wgsl").stdout;
+    assert_eq!(text, "override width: u32;\n\n@compute @workgroup_size(width, 2)\nfn wide() {}\n");
+}
+
+#[test]
 fn a_result_that_cannot_be_written_leaves_the_old_file() {
     let sandbox = Sandbox::new();
     assert_has(

@@ -28,7 +28,7 @@ fn the_tutorial_shows_the_files_of_its_crate() {
 fn the_manual_lists_every_built_in_pass_and_option() {
     let page = read_to_string("docs/passes.md").unwrap();
     for entry in Registry::global().entries().iter().filter(|entry| entry.is_built_in()) {
-        let row = page.lines().find(|line| line.starts_with(&format!("| `{}`", entry.name())));
+        let row = page.lines().find(|line| line.starts_with(&format!("| `{}` ", entry.name())));
         let row = row.unwrap_or_else(|| panic!("docs/passes.md lacks `{}`", entry.name()));
         for option in entry.pass_info().map_or(&[][..], |info| info.options) {
             assert!(

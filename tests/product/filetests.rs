@@ -10,6 +10,12 @@ fn built_in_passes_and_the_wgsl_writer_give_the_expected_text() {
     FileTests::new("tests/filetests").idempotent().run();
 }
 
+/// A guard is added again on each run, so these are not idempotent.
+#[test]
+fn lowering_passes_give_the_expected_text() {
+    FileTests::new("tests/lowerings").run();
+}
+
 #[pass]
 fn add_a_flag(module: &mut Module) {
     module.add_global("flag", AddressSpace::Private, Type::BOOL);

@@ -33,6 +33,11 @@ pub fn origin(span: naga::Span) -> Origin {
     })
 }
 
+/// How naga refuses a parameter that points into a buffer or workgroup memory, which WGSL allows.
+/// By then it has checked all but the bodies of functions, which our validator checks too.
+#[cfg(any(feature = "glsl", feature = "spirv", feature = "wgsl"))]
+const POINTER_PARAMETER: &str = "which can't be passed into functions.";
+
 /// Parses with one of naga's readers, and imports the result.
 #[cfg(any(feature = "glsl", feature = "spirv", feature = "wgsl"))]
 pub fn read(
@@ -51,6 +56,9 @@ pub fn read(
             catch_unwind(AssertUnwindSafe(|| import(&theirs, Some(source.clone()), dialect)));
         match (verdict, imported) {
             (Ok(()), imported) => imported.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            (Err(nagas), Ok(Ok(module))) if nagas.message().ends_with(POINTER_PARAMETER) => {
+                Ok(module)
+            }
             (Err(_), Ok(Err(ours))) if ours.origin() != Origin::Unknown => {
                 Err(Diagnostic::new(ours.message()).at(Some(source), ours.origin(), ""))
             }

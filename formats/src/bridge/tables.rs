@@ -176,7 +176,6 @@ pub const BUILTINS: Pairs<BuiltIn, Builtin> = Pairs(&[
     (BuiltIn::LocalInvocationId, Builtin::LocalInvocationId),
     (BuiltIn::LocalInvocationIndex, Builtin::LocalInvocationIndex),
     (BuiltIn::WorkGroupId, Builtin::WorkgroupId),
-    (BuiltIn::WorkGroupSize, Builtin::WorkgroupSize),
     (BuiltIn::NumWorkGroups, Builtin::NumWorkgroups),
     (BuiltIn::NumSubgroups, Builtin::NumSubgroups),
     (BuiltIn::SubgroupId, Builtin::SubgroupId),

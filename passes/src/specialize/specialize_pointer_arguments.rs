@@ -5,7 +5,7 @@ use shaderpass::prelude::*;
 ///
 /// Vulkan and HLSL cannot pass a pointer into a buffer or into part of a variable. For each such
 /// call the function is copied. The copy names the variable itself, and takes only the indices that
-/// are not constant.
+/// are not constant. A function that can be called in no other way goes, even if nothing calls it.
 ///
 /// ```wgsl
 /// fn clear(p: ptr<storage, u32, read_write>) { *p = 0u; }

@@ -214,16 +214,13 @@ fn replace_by_arguments(module: &mut Module, var: Value, traffic: Traffic) {
 /// Moves members of a struct parameter to parameters of their own, if it has non-uniform members:
 /// Tint judges a struct as a whole.
 fn separate_members(module: &mut Module, entry: Function, param: Value, moved: &[u32]) {
-    use Builtin::{NumSubgroups, NumWorkgroups, SubgroupSize, WorkgroupId, WorkgroupSize};
+    use Builtin::{NumSubgroups, NumWorkgroups, SubgroupSize, WorkgroupId};
     let whole = module.ty(param);
     let members = (0..).zip(module.members(whole));
     let (leaving, staying): (Vec<_>, Vec<_>) =
         members.partition(|(index, _)| moved.contains(index));
     let is_uniform = |member: &Member| {
-        matches!(
-            member.io.builtin,
-            Some(WorkgroupId | NumWorkgroups | WorkgroupSize | SubgroupSize | NumSubgroups)
-        )
+        matches!(member.io.builtin, Some(WorkgroupId | NumWorkgroups | SubgroupSize | NumSubgroups))
     };
     if staying.iter().all(|(_, member)| is_uniform(member)) {
         return;

@@ -38,7 +38,6 @@ keywords! {
         LocalInvocationId = "local_invocation_id",
         LocalInvocationIndex = "local_invocation_index",
         WorkgroupId = "workgroup_id",
-        WorkgroupSize = "workgroup_size",
         NumWorkgroups = "num_workgroups",
         NumSubgroups = "num_subgroups",
         SubgroupId = "subgroup_id",

@@ -28,7 +28,7 @@ keywords! {
         /// Also after each pass that changed something.
         #[default]
         Each = "each",
-        /// Also after each pass that another pass calls.
+        /// Also after each step of a writer's lowering, and each pass that another pass calls.
         All = "all",
     }
 }

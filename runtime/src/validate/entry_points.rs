@@ -191,9 +191,7 @@ fn builtin_type(builtin: Builtin) -> Option<Type> {
         PointCoord => Type::VEC2F,
         FrontFacing => Type::BOOL,
         Barycentric | BarycentricNoPerspective => Type::VEC3F,
-        GlobalInvocationId | LocalInvocationId | WorkgroupId | WorkgroupSize | NumWorkgroups => {
-            Type::VEC3U
-        }
+        GlobalInvocationId | LocalInvocationId | WorkgroupId | NumWorkgroups => Type::VEC3U,
         VertexIndex | InstanceIndex | BaseVertex | BaseInstance | DrawIndex | ViewIndex
         | PrimitiveIndex | SampleIndex | SampleMask | LocalInvocationIndex | NumSubgroups
         | SubgroupId | SubgroupSize | SubgroupInvocationId => Type::U32,
@@ -233,7 +231,6 @@ fn is_available(builtin: Builtin, stage: Stage, direction: Direction) -> bool {
                 | LocalInvocationId
                 | LocalInvocationIndex
                 | WorkgroupId
-                | WorkgroupSize
                 | NumWorkgroups
                 | NumSubgroups
                 | SubgroupId

@@ -4,7 +4,7 @@ use naga::{Expression, Handle, Span, Statement, SwitchCase, SwitchValue};
 use shaderpass_runtime::ir::*;
 
 use super::scope::{OpenLoop, Scope};
-use super::{Imported, Importer};
+use super::{Imported, Importer, is_workgroup_size};
 use crate::bridge::Dialect;
 
 /// The selectors that share one body.
@@ -19,6 +19,14 @@ impl<'a> Importer<'a> {
     pub(super) fn body(&mut self, ours: Function, theirs: &'a naga::Function) -> Imported<()> {
         self.scope = Scope::new(&theirs.expressions, Some((ours, theirs)), self.module.body(ours));
         self.scope.params = self.module.params(ours);
+        if let Some(position) = theirs.arguments.iter().position(is_workgroup_size) {
+            let b = self.builder(Span::UNDEFINED);
+            let extents = b.workgroup_size(ours).map_or(Vec::new(), Vec::from);
+            let size = b
+                .composite(Type::VEC3U, &extents)
+                .unwrap_or_else(|| b.construct(Type::VEC3U, extents));
+            self.scope.params.insert(position, size);
+        }
         // naga has no statement for a `let` of a constant or of a global, so it starts at the top.
         for &expression in theirs.named_expressions.keys() {
             use Expression::{Constant, GlobalVariable, Literal, Override, ZeroValue};

@@ -263,7 +263,7 @@ impl<'a> Importer<'a> {
         self.module.set_function_origin(ours, origin(span));
         self.filters(Some(ours), theirs.diagnostic_filter_leaf)?;
         let is_entry = self.module.stage(ours).is_some();
-        for argument in &theirs.arguments {
+        for argument in theirs.arguments.iter().filter(|argument| !is_workgroup_size(argument)) {
             let (ty, io) = (
                 self.ty(argument.ty)?,
                 self.io(argument.binding.as_ref().filter(|_| is_entry), span)?,
@@ -302,6 +302,11 @@ impl<'a> Importer<'a> {
         self.module.set_early_depth_test(function, test.transpose()?);
         Ok(function)
     }
+}
+
+/// naga makes GLSL's `gl_WorkGroupSize` an input, which it is in no API.
+fn is_workgroup_size(argument: &naga::FunctionArgument) -> bool {
+    argument.binding == Some(naga::Binding::BuiltIn(naga::BuiltIn::WorkGroupSize))
 }
 
 /// The first place in a function. naga keeps none for an entry point itself.

@@ -29,20 +29,12 @@ impl Writer<'_> {
             } else {
                 held
             };
-            let mut ios = module
-                .members(one)
-                .into_iter()
-                .map(|member| member.io)
-                .chain([module.attributes(var.result).io]);
             let access = match module.type_kind(one) {
                 TypeKind::AccelerationStructure { .. } => {
                     return self.refuse("ray queries", origin);
                 }
                 TypeKind::Texture(Texture { class: TextureClass::External, .. }) => {
                     return self.refuse("external textures", origin);
-                }
-                _ if ios.any(|io| io.builtin == Some(Builtin::WorkgroupSize)) => {
-                    return self.refuse("the workgroup size as an input", origin);
                 }
                 TypeKind::Texture(Texture {
                     class: TextureClass::Storage(format, access), ..
@@ -274,13 +266,12 @@ fn builtin(builtin: Builtin, is_input: bool) -> (BuiltIn, Option<Cap>) {
         Builtin::LocalInvocationId => (BuiltIn::LocalInvocationId, None),
         Builtin::LocalInvocationIndex => (BuiltIn::LocalInvocationIndex, None),
         Builtin::WorkgroupId => (BuiltIn::WorkgroupId, None),
-        Builtin::NumWorkgroups => (BuiltIn::NumWorkgroups, None),
         Builtin::NumSubgroups => (BuiltIn::NumSubgroups, Some(Cap::GroupNonUniform)),
         Builtin::SubgroupId => (BuiltIn::SubgroupId, Some(Cap::GroupNonUniform)),
         Builtin::SubgroupSize => (BuiltIn::SubgroupSize, Some(Cap::GroupNonUniform)),
         Builtin::SubgroupInvocationId => {
             (BuiltIn::SubgroupLocalInvocationId, Some(Cap::GroupNonUniform))
         }
-        _ => (BuiltIn::WorkgroupSize, None),
+        _ => (BuiltIn::NumWorkgroups, None),
     }
 }

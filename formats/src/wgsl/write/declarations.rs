@@ -61,8 +61,7 @@ impl Writer<'_> {
                 Some(SUBGROUPS)
             }
             Some(
-                builtin @ (BaseVertex | BaseInstance | CullDistances | PointSize | PointCoord
-                | WorkgroupSize),
+                builtin @ (BaseVertex | BaseInstance | CullDistances | PointSize | PointCoord),
             ) => {
                 return self.refuse(format_args!("the builtin `{builtin}`"), origin);
             }

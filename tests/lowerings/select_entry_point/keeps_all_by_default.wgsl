@@ -1,0 +1,26 @@
+// pipeline: select_entry_point
+var<private> shared_flag: bool;
+var<private> only_second: u32;
+fn helper() { shared_flag = true; }
+fn unused() {}
+@fragment fn first() { helper(); }
+@fragment fn second() { helper(); only_second = 1u; }
+
+// ---- expected ----
+var<private> shared_flag: bool;
+var<private> only_second: u32;
+
+fn helper() {
+    shared_flag = true;
+}
+
+@fragment
+fn first() {
+    helper();
+}
+
+@fragment
+fn second() {
+    helper();
+    only_second = 1u;
+}

@@ -1,0 +1,7 @@
+// pipeline: split_uniform_matrices
+struct S { m: mat2x2f }
+@group(0) @binding(0) var<uniform> s: S;
+fn f() -> S { return s; }
+
+// ---- expected ----
+// error: pass `split_uniform_matrices` failed: a uniform buffer is used other than to load a scalar, vector or matrix

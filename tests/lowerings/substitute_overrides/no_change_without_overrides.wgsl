@@ -1,0 +1,5 @@
+// pipeline: substitute_overrides
+@compute @workgroup_size(1) fn main() {}
+
+// ---- expected ----
+// unchanged

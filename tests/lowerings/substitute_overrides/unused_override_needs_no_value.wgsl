@@ -1,0 +1,3 @@
+// pipeline: substitute_overrides
+override spare: u32;
+override twice = spare * 2;

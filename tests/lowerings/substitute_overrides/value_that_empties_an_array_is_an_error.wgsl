@@ -1,0 +1,10 @@
+// pipeline: substitute_overrides(values={width=0})
+@id(4) override width: u32;
+override gain = 0.5;
+override area = width * width;
+var<workgroup> tile: array<f32, area>;
+var<private> tint = vec2f(gain, 1.0) * 2.0;
+@compute @workgroup_size(width) fn main() { tile[1] = gain; }
+
+// ---- expected ----
+// error: pass `substitute_overrides` failed: invalid `var`: the type `array<f32, 0>` is invalid: it has no elements
