@@ -14,6 +14,7 @@ pub struct Ranges {
     counters: FxHashMap<Value, i128>,
 }
 
+#[diagnostic::do_not_recommend]
 impl Analysis for Ranges {
     fn compute(module: &Module) -> Self {
         let (loops, mut counters) = (module.find_all::<Loop>(), FxHashMap::default());
