@@ -254,7 +254,7 @@ impl<'a> Plan<'a> {
 pub fn is_component(module: &Module, pointer: Value) -> bool {
     let Some(Access { base, indices, .. }) = module.def_as(pointer) else { return false };
     let step = |ty, &index| module.element_type(ty, module.as_index(index).unwrap_or(0));
-    let whole = module.as_pointer(module.ty(base)).zip(indices.split_last());
+    let whole = module.target(base).zip(indices.split_last());
     whole
         .and_then(|(to, (_, path))| path.iter().try_fold(to.pointee, step))
         .is_some_and(Type::is_vector)

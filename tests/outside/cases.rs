@@ -27,6 +27,13 @@ fn expected_words(case: &Shader) -> Option<Vec<u32>> {
     Some(line.split_whitespace().map(|word| word.parse().unwrap()).collect())
 }
 
+fn check_words(computed: &[u32], expected: &[u32]) -> Result<(), String> {
+    if computed.starts_with(expected) {
+        return Ok(());
+    }
+    Err(format!("expected {expected:?}, but got {:?}", &computed[..expected.len()]))
+}
+
 #[test]
 #[ignore = "needs Tint"]
 fn tint_accepts_every_case_after_the_passes() {
@@ -95,13 +102,8 @@ fn every_case_computes_its_words_after_the_passes() {
                 ("WGSL", reread(Format::Wgsl)?),
                 ("IR text", reread(Format::Ir)?),
             ] {
-                let computed = compute(&theirs)?;
-                if !computed.starts_with(&expected) {
-                    return Err(format!(
-                        "by {route}: expected {expected:?}, but got {:?}",
-                        &computed[..expected.len()]
-                    ));
-                }
+                check_words(&compute(&theirs)?, &expected)
+                    .map_err(|error| format!("by {route}: {error}"))?;
             }
             Ok(())
         },
@@ -129,12 +131,7 @@ fn every_case_computes_its_words_from_our_own_spirv() {
             for module in [case.read()?, transformed, in_blocks] {
                 let computed =
                     compute_words(&spirv::write(&module).map_err(|error| error.to_string())?)?;
-                if !computed.starts_with(&expected) {
-                    return Err(format!(
-                        "expected {expected:?}, but got {:?}",
-                        &computed[..expected.len()]
-                    ));
-                }
+                check_words(&computed, &expected)?;
             }
             Ok(())
         },

@@ -42,9 +42,10 @@ fn load(b: &Builder<'_>, pointer: Value, ty: Type) -> Value {
         let ty = b.element_type(ty, b.as_index(index).unwrap_or(0)).unwrap_or(Type::INVALID);
         load(b, b.access(pointer, [index]), ty)
     };
-    let (count, true) = parts(b, ty) else {
-        return b.construct(ty, (0..parts(b, ty).0).map(|index| part(b.operand(index))));
-    };
+    let (count, needs_loop) = parts(b, ty);
+    if !needs_loop {
+        return b.construct(ty, (0..count).map(|index| part(b.operand(index))));
+    }
     let copy = b.zeroed_var("copy", ty);
     b.for_range(0, count, 1, |index| b.store(b.access(copy, [index]), part(index)));
     b.load(copy)

@@ -93,7 +93,7 @@ fn copies_of(module: &Module, builtins: &[Builtin]) -> BTreeMap<Value, Vec<(Func
 
 fn is_private_variable(module: &Module, pointer: Value) -> bool {
     module.is_global(pointer)
-        && module.as_pointer(module.ty(pointer)).is_some_and(|to| to.space == AddressSpace::Private)
+        && module.target(pointer).is_some_and(|to| to.space == AddressSpace::Private)
 }
 
 /// All that is done with a variable which can go.
@@ -183,7 +183,7 @@ fn replace_by_arguments(module: &mut Module, var: Value, traffic: Traffic) {
     let name = module.name(var).unwrap_or_default().to_owned();
     let mut value_in = FxHashMap::default();
     for &reader in &traffic.readers {
-        let ty = module.as_pointer(module.ty(var)).map_or(Type::INVALID, |to| to.pointee);
+        let ty = module.target(var).map_or(Type::INVALID, |to| to.pointee);
         let value = match traffic.setters.get(&reader) {
             Some(&store) => module.operands(store)[1],
             None => module.add_param(reader, &name, ty),

@@ -325,7 +325,7 @@ pub(super) fn infer_call(
             return Err(Fault::expected(module, index, module.ty(arg), wanted));
         }
         let writes = pattern == Pattern::AtomicT && function != BuiltinFn::AtomicLoad;
-        if writes && module.as_pointer(module.ty(arg)).is_some_and(|p| !p.access.writes()) {
+        if writes && module.target(arg).is_some_and(|p| !p.access.writes()) {
             return Err(Fault::at(index, "the memory is read-only"));
         }
     }

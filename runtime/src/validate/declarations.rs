@@ -10,7 +10,7 @@ use crate::ir::{
 
 pub(super) fn check_var(module: &Module, var: Var) -> Result<(), String> {
     let is_global = module.block_of(var.inst) == module.root();
-    let pointer = module.as_pointer(module.ty(var.result));
+    let pointer = module.target(var.result);
     let space = pointer.map(|pointer| pointer.space);
     ensure!(
         is_global != (space == Some(AddressSpace::Function)),

@@ -88,10 +88,7 @@ impl Exporter<'_> {
 
     /// naga zeroes a variable once for each call, so one in a loop is zeroed by hand.
     fn variable(&mut self, var: Var, in_loop: bool, span: Span) -> Exported<Expr> {
-        let ty = self
-            .module
-            .as_pointer(self.module.ty(var.result))
-            .map_or(Type::INVALID, |to| to.pointee);
+        let ty = self.module.target(var.result).map_or(Type::INVALID, |to| to.pointee);
         let pointer = self.local(self.name(var.result), ty, span)?;
         let statement = match var.initializer {
             Some(value) => Statement::Store { pointer, value: self.value(value)? },

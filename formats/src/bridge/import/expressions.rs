@@ -33,7 +33,7 @@ impl Importer<'_> {
     }
 
     pub(super) fn is_atomic(&self, pointer: Value) -> bool {
-        let pointer = self.module.as_pointer(self.module.ty(pointer));
+        let pointer = self.module.target(pointer);
         pointer.is_some_and(|to| matches!(self.module.type_kind(to.pointee), TypeKind::Atomic(_)))
     }
 

@@ -165,40 +165,21 @@ fn subgroup_instruction(
         _ => GroupOperation::Reduce,
     };
     let arithmetic = |op| Some((op, Cap::GroupNonUniformArithmetic, Some(grouping)));
+    let numbers = |float, signed, unsigned| arithmetic(by_kind(scalar, float, signed, unsigned));
     let bits =
         |logical, bitwise| arithmetic(if scalar == Scalar::Bool { logical } else { bitwise });
     let (op, capability) = match function {
         F::SubgroupAdd | F::SubgroupExclusiveAdd | F::SubgroupInclusiveAdd => {
-            return arithmetic(by_kind(
-                scalar,
-                GroupNonUniformFAdd,
-                GroupNonUniformIAdd,
-                GroupNonUniformIAdd,
-            ));
+            return numbers(GroupNonUniformFAdd, GroupNonUniformIAdd, GroupNonUniformIAdd);
         }
         F::SubgroupMul | F::SubgroupExclusiveMul | F::SubgroupInclusiveMul => {
-            return arithmetic(by_kind(
-                scalar,
-                GroupNonUniformFMul,
-                GroupNonUniformIMul,
-                GroupNonUniformIMul,
-            ));
+            return numbers(GroupNonUniformFMul, GroupNonUniformIMul, GroupNonUniformIMul);
         }
         F::SubgroupMin => {
-            return arithmetic(by_kind(
-                scalar,
-                GroupNonUniformFMin,
-                GroupNonUniformSMin,
-                GroupNonUniformUMin,
-            ));
+            return numbers(GroupNonUniformFMin, GroupNonUniformSMin, GroupNonUniformUMin);
         }
         F::SubgroupMax => {
-            return arithmetic(by_kind(
-                scalar,
-                GroupNonUniformFMax,
-                GroupNonUniformSMax,
-                GroupNonUniformUMax,
-            ));
+            return numbers(GroupNonUniformFMax, GroupNonUniformSMax, GroupNonUniformUMax);
         }
         F::SubgroupAnd => return bits(GroupNonUniformLogicalAnd, GroupNonUniformBitwiseAnd),
         F::SubgroupOr => return bits(GroupNonUniformLogicalOr, GroupNonUniformBitwiseOr),

@@ -103,7 +103,7 @@ impl Writer<'_> {
         else {
             return Ok(());
         };
-        let (keyword, ty) = match (module.op(inst), module.as_pointer(module.ty(result)), operand) {
+        let (keyword, ty) = match (module.op(inst), module.target(result), operand) {
             (Op::Let, _, Some(value)) if self.is_const_expression(value) => {
                 return self.named_constant(result, value);
             }

@@ -122,8 +122,7 @@ impl Writer<'_> {
     }
 
     fn is_variable(&self, value: Value) -> bool {
-        self.module.def_as::<Var>(value).is_some()
-            && self.module.as_pointer(self.module.ty(value)).is_some()
+        self.module.def_as::<Var>(value).is_some() && self.module.target(value).is_some()
     }
 
     /// The memory that a pointer points to, as a WGSL reference.
@@ -160,7 +159,7 @@ impl Writer<'_> {
             return self.short_circuit(circuit);
         }
         if let Some(access) = module.view::<Access>(inst) {
-            return match module.as_pointer(module.ty(access.result)) {
+            return match module.target(access.result) {
                 None => self.access(&access),
                 Some(_) if is_component(module, access.result) => {
                     self.refuse("a pointer to one lane of a vector", module.origin(inst))
@@ -209,7 +208,7 @@ impl Writer<'_> {
 
     pub(super) fn access(&mut self, access: &Access) -> Written<Expr> {
         let module = self.module;
-        let (base, mut ty) = match module.as_pointer(module.ty(access.base)) {
+        let (base, mut ty) = match module.target(access.base) {
             Some(pointer) => (self.place(access.base)?, pointer.pointee),
             None => (self.value(access.base)?, module.ty(access.base)),
         };

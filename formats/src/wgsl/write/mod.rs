@@ -36,7 +36,7 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<String, Dia
     module.validate()?;
     let is_lowered = |&var: &Value| {
         module
-            .as_pointer(module.ty(var))
+            .target(var)
             .is_some_and(|to| matches!(to.space, AddressSpace::Input | AddressSpace::Output))
     };
     if let Some(var) = module.globals().into_iter().find(is_lowered).and_then(|var| module.def(var))

@@ -121,7 +121,7 @@ impl Writer<'_> {
     }
 
     fn variable(&mut self, var: Var) -> Written<String> {
-        let rest = match (var.initializer, self.module.as_pointer(self.module.ty(var.result))) {
+        let rest = match (var.initializer, self.module.target(var.result)) {
             (Some(value), _) => format!(" = {}", self.value(value)?.text),
             (None, pointer) => {
                 format!(": {}", self.ty(pointer.map_or(Type::INVALID, |to| to.pointee))?)
