@@ -27,7 +27,7 @@
 //!
 //! # Features
 //!
-//! `wgsl`, `spirv`, `glsl` and `cli` are on by default. A crate that only defines passes can turn
+//! `wgsl`, `spirv`, `glsl`, `hlsl` and `cli` are on by default. A crate that only defines passes can turn
 //! them off, and then builds without naga or clap. `naga31` adds conversion to and from naga's own
 //! IR. `linkme` registers passes through linkme, not inventory.
 
@@ -39,6 +39,8 @@ pub mod testing;
 pub use shaderpass_formats::Format;
 #[cfg(feature = "glsl")]
 pub use shaderpass_formats::glsl;
+#[cfg(feature = "hlsl")]
+pub use shaderpass_formats::hlsl;
 #[cfg(feature = "naga31")]
 pub use shaderpass_formats::naga31;
 #[cfg(feature = "spirv")]

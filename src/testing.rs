@@ -11,7 +11,7 @@
 //! ```
 //!
 //! The extension of a file gives its format. The result is written as WGSL for a `.wgsl` file and
-//! as IR for any other; `// to: ir` or `// to: wgsl` at the top says otherwise. Remarks and
+//! as IR for any other; `// to:` with `ir`, `wgsl` or `hlsl` at the top says otherwise. Remarks and
 //! counters come before it. A pipeline that changes nothing gives `// unchanged`, and one that
 //! fails gives `// error: ` and the cause. Without a pipeline, the file is only read and written.
 //!
@@ -116,8 +116,11 @@ impl FileTests {
             steps.unwrap_or_default().parse::<Pipeline>().map_err(|error| error.to_string())?;
         let to = match (directive(input, "to"), format) {
             (Some("wgsl"), _) | (None, Format::Wgsl) => Format::Wgsl,
+            (Some("hlsl"), _) => Format::Hlsl,
             (Some("ir") | None, _) => Format::Ir,
-            (Some(other), _) => return Err(format!("`to:` takes `ir` or `wgsl`, not `{other}`")),
+            (Some(other), _) => {
+                return Err(format!("`to:` takes `hlsl`, `ir` or `wgsl`, not `{other}`"));
+            }
         };
         let mut module = format.read(name, input.as_bytes()).map_err(|error| error.to_string())?;
         // Only the cause is kept of a message, since lines of Rust drift.
@@ -154,6 +157,10 @@ fn collect(path: &Path, files: &mut Vec<(PathBuf, Format)>) -> io::Result<()> {
     if fs::metadata(path)?.is_dir() {
         return fs::read_dir(path)?.try_for_each(|entry| collect(&entry?.path(), files));
     }
-    files.extend(Format::from_path(path).map(|format| (path.to_owned(), format)));
+    files.extend(
+        Format::from_path(path)
+            .filter(|format| format.can_read())
+            .map(|format| (path.to_owned(), format)),
+    );
     Ok(())
 }

@@ -16,6 +16,8 @@ pub enum Format {
     Spirv,
     /// `.vert`, `.frag` or `.comp`. A GLSL file holds one stage, and does not say which.
     Glsl(Stage),
+    /// `.hlsl`, which is only written.
+    Hlsl,
     /// `.sir`, the text form of the IR.
     Ir,
 }
@@ -33,6 +35,7 @@ impl Format {
             _ if name.ends_with(".glsl") => return None,
             "wgsl" => Self::Wgsl,
             "spv" => Self::Spirv,
+            "hlsl" => Self::Hlsl,
             "sir" => Self::Ir,
             _ => return None,
         })
@@ -41,6 +44,11 @@ impl Format {
     /// Reads and validates a shader. `name` is what messages call it.
     pub fn read(self, name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
         match self {
+            Self::Hlsl => Err(Diagnostic::new("there is no reader for `hlsl`").at(
+                Some(&Source::binary(name)),
+                Origin::Unknown,
+                "",
+            )),
             Self::Ir => Module::parse_named(name, text(name, bytes)?),
             #[cfg(feature = "wgsl")]
             Self::Wgsl => crate::wgsl::read_named(name, text(name, bytes)?),
@@ -53,9 +61,14 @@ impl Format {
         }
     }
 
+    /// Whether there is a reader for this format.
+    pub fn can_read(self) -> bool {
+        self != Self::Hlsl
+    }
+
     /// Whether there is a writer for this format.
     pub fn can_write(self) -> bool {
-        matches!(self, Self::Ir | Self::Spirv | Self::Wgsl)
+        matches!(self, Self::Hlsl | Self::Ir | Self::Spirv | Self::Wgsl)
     }
 
     /// Writes a module with the writer's default options.
@@ -66,6 +79,8 @@ impl Format {
             Self::Wgsl => crate::wgsl::write(module).map(String::into_bytes),
             #[cfg(feature = "spirv")]
             Self::Spirv => crate::spirv::write(module).map(|words| crate::spirv::to_bytes(&words)),
+            #[cfg(feature = "hlsl")]
+            Self::Hlsl => crate::hlsl::write(module).map(String::into_bytes),
             _ if self.can_write() => Err(self.lacks_feature()),
             _ => Err(Diagnostic::new(format!("there is no writer for `{self}`"))),
         }
@@ -82,6 +97,7 @@ impl fmt::Display for Format {
             Self::Wgsl => "wgsl",
             Self::Spirv => "spirv",
             Self::Glsl(_) => "glsl",
+            Self::Hlsl => "hlsl",
             Self::Ir => "ir",
         })
     }

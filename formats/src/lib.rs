@@ -7,12 +7,16 @@ mod bridge;
 mod format;
 #[cfg(feature = "glsl")]
 pub mod glsl;
-#[cfg(feature = "wgsl")]
-mod inlining;
+#[cfg(feature = "hlsl")]
+pub mod hlsl;
+#[cfg(any(feature = "hlsl", feature = "spirv"))]
+mod lowering;
 #[cfg(feature = "naga31")]
 pub mod naga31;
 #[cfg(feature = "spirv")]
 pub mod spirv;
+#[cfg(any(feature = "hlsl", feature = "wgsl"))]
+mod text;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 

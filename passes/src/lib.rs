@@ -2,6 +2,8 @@
 //!
 //! Depend on the `shaderpass` crate, which re-exports them as `shaderpass::passes`.
 
+mod buffers;
+mod expansions;
 mod hlsl;
 mod io;
 mod safety;
@@ -10,8 +12,16 @@ mod spirv;
 mod wgsl;
 mod workarounds;
 
+pub use buffers::split_buffer_accesses::{SplitBufferAccesses, split_buffer_accesses};
+pub use hlsl::address_buffers_by_byte::{AddressBuffersByByte, address_buffers_by_byte};
+pub use hlsl::expand_hlsl_builtins::{ExpandHlslBuiltins, expand_hlsl_builtins};
+pub use hlsl::flatten_uniform_buffers::{FlattenUniformBuffers, flatten_uniform_buffers};
+pub use hlsl::lift_continues::{LiftContinues, lift_continues};
 pub use hlsl::promote_initializers::{PromoteInitializers, promote_initializers};
+pub use hlsl::wrap_signed_arithmetic::{WrapSignedArithmetic, wrap_signed_arithmetic};
+pub use io::adjust_inputs_hlsl::{AdjustInputsHlsl, HostBuffers, adjust_inputs_hlsl};
 pub use io::adjust_outputs::{AdjustOutputs, adjust_outputs};
+pub use io::shader_io_hlsl::{ShaderIoHlsl, shader_io_hlsl};
 pub use io::shader_io_spirv::{IoLayout, ShaderIoSpirv, shader_io_spirv};
 pub use io::truncate_interstage_variables::{TruncateInterstageVariables, fragment_locations};
 pub use safety::bound_loops::{BoundLoops, bound_loops};
@@ -26,7 +36,6 @@ pub use specialize::substitute_overrides::{SubstituteOverrides, substitute_overr
 pub use spirv::defer_discard::{DeferDiscard, defer_discard};
 pub use spirv::expand_spirv_builtins::{ExpandSpirvBuiltins, expand_spirv_builtins};
 pub use spirv::spill_indexed_values::{SpillIndexedValues, spill_indexed_values};
-pub use spirv::split_buffer_accesses::{SplitBufferAccesses, split_buffer_accesses};
 pub use spirv::split_uniform_matrices::{SplitUniformMatrices, split_uniform_matrices};
 pub use spirv::wrap_buffers_in_blocks::{WrapBuffersInBlocks, wrap_buffers_in_blocks};
 pub use wgsl::expand_glsl_builtins::{ExpandGlslBuiltins, expand_glsl_builtins};

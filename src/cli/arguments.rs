@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::ir::Binding;
 use crate::pipeline::Validation;
 
 const EXAMPLES: &str = "\
@@ -86,12 +87,16 @@ pub struct Run {
     #[arg(long, value_name = "FILE.sir", help_heading = "Debugging")]
     pub reproducer: Option<PathBuf>,
 
+    #[command(flatten, next_help_heading = "SPIR-V and HLSL output")]
+    pub safety: SafetyFlags,
     #[command(flatten, next_help_heading = "SPIR-V output")]
     pub spirv: SpirvFlags,
+    #[command(flatten, next_help_heading = "HLSL output")]
+    pub hlsl: HlslFlags,
 }
 
 #[derive(Args, Default, PartialEq)]
-pub struct SpirvFlags {
+pub struct SafetyFlags {
     /// Do not keep indices and loaded texels in range
     #[arg(long)]
     pub no_clamp_indices: bool,
@@ -101,6 +106,23 @@ pub struct SpirvFlags {
     /// Do not make every loop end
     #[arg(long)]
     pub no_bound_loops: bool,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct HlslFlags {
+    /// The constant buffer of the immediates [default: binding 0 of the group after the last]
+    #[arg(long, value_name = "GROUP:BINDING")]
+    pub immediates: Option<Binding>,
+    /// The constant buffer of the workgroup count [default: binding 1 of that group]
+    #[arg(long, value_name = "GROUP:BINDING")]
+    pub workgroup_count: Option<Binding>,
+    /// The constant buffer of the first vertex and instance [default: binding 2 of that group]
+    #[arg(long, value_name = "GROUP:BINDING")]
+    pub first_indices: Option<Binding>,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct SpirvFlags {
     /// Negate the y of the position
     #[arg(long)]
     pub flip_y: bool,
@@ -148,6 +170,7 @@ pub enum OutputFormat {
     Wgsl,
     #[value(alias = "spv")]
     Spirv,
+    Hlsl,
     #[value(alias = "sir")]
     Ir,
 }

@@ -90,7 +90,8 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
             error.note(format_args!("the input is {name}"))
         })
     })?;
-    files::write(arguments.output.as_deref().unwrap_or(Path::new("-")), &result)?;
+    files::write(arguments.output.as_deref().unwrap_or(Path::new("-")), &result.bytes)?;
+    result.notes.iter().for_each(|note| say(AnsiColor::Cyan, "note", note));
     if arguments.timings {
         log(trace.timings(start.elapsed()));
     }
@@ -175,10 +176,11 @@ fn input_format(Run { input, from, .. }: &Run) -> Result<Format, Failure> {
 fn output_format(Run { output, to, .. }: &Run) -> Result<Format, Failure> {
     match (to, output.as_deref().filter(|path| !files::is_standard_stream(path))) {
         (Some(OutputFormat::Wgsl), _) => Ok(Format::Wgsl),
-(Some(OutputFormat::Spirv), _) => Ok(Format::Spirv),
+        (Some(OutputFormat::Spirv), _) => Ok(Format::Spirv),
+        (Some(OutputFormat::Hlsl), _) => Ok(Format::Hlsl),
         (Some(OutputFormat::Ir), _) | (None, None) => Ok(Format::Ir),
         (None, Some(path)) => Format::from_path(path).filter(|format| format.can_write()).ok_or_else(|| {
-            Failure::usage(format!("cannot write {}: only .wgsl, .spv and .sir are written; give --to to use another name", path.display()))
+            Failure::usage(format!("cannot write {}: only .wgsl, .spv, .hlsl and .sir are written; give --to to use another name", path.display()))
         }),
     }
 }

@@ -1,20 +1,22 @@
 //! The shaders of `tests/cases`, each modelled on a fault that a compiler has had.
 //!
 //! `// expect:` lists the first words of the zeroed buffer at group 0, binding 0, after a dispatch
-//! of two workgroups of `main`. `// needs our writer` marks a case that naga's SPIR-V gets wrong.
+//! of two workgroups of `main`. `// needs our writer` marks a case that naga's SPIR-V gets wrong,
+//! and `// not for browsers` one that Tint rightly refuses.
 
 use std::path::Path;
 
 use shaderpass::passes::{IoLayout, ShaderIoSpirv};
-use shaderpass::{Format, Module, spirv, wgsl};
+use shaderpass::{Format, Module, hlsl, spirv, wgsl};
 use shaderpass_formats::naga31;
 
 use crate::checkers::tint;
-use crate::lavapipe::{compute, compute_words};
+use crate::lavapipe::{compute, compute_words, zeroed_buffer};
 use crate::layouts::{check_same_layouts, read_again};
 use crate::shaders::{Shader, check_all};
+use crate::slang;
 
-fn cases() -> Vec<Shader> {
+pub fn cases() -> Vec<Shader> {
     Shader::all_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"))
 }
 
@@ -38,7 +40,9 @@ fn check_words(computed: &[u32], expected: &[u32]) -> Result<(), String> {
 #[ignore = "needs Tint"]
 fn tint_accepts_every_case_after_the_passes() {
     let mut cases = cases();
-    cases.retain(|case| !case.text().contains("enable wgpu_"));
+    cases.retain(|case| {
+        !["enable wgpu_", "// not for browsers"].iter().any(|mark| case.text().contains(mark))
+    });
     let outputs =
         check_all(&cases, |case| &case.path, |case| to_wgsl(&case.after_four_passes("[1, 3]")?));
     let verdicts: Vec<_> =
@@ -69,7 +73,7 @@ fn naga_reads_every_case_again_with_the_same_layouts() {
         |case| {
             let again = read_again(&to_wgsl(&case.after_four_passes("[1, 3]")?)?)?;
             // Padding gives the same bytes another shape. Those cases check the bytes on lavapipe.
-            if case.text().contains("// padded") {
+            if case.text().contains("// padded") || case.format == Format::Ir {
                 Ok(())
             } else {
                 check_same_layouts(&case.read_by_naga()?, &again)
@@ -137,5 +141,27 @@ fn every_case_computes_its_words_from_our_own_spirv() {
         },
     );
     println!("{} cases from our own SPIR-V", checked.len());
+    assert!(checked.len() >= 11);
+}
+
+#[test]
+#[ignore = "needs Slang and lavapipe"]
+fn every_case_computes_its_words_from_our_hlsl() {
+    let mut cases = cases();
+    cases.retain(|case| expected_words(case).is_some());
+    let checked = check_all(
+        &cases,
+        |case| &case.path,
+        |case| {
+            [case.read()?, case.after_four_passes("[1, 3]")?].iter().try_for_each(|module| {
+                let output =
+                    hlsl::write_with(module, &<_>::default()).map_err(|error| error.to_string())?;
+                let mut buffer = vec![zeroed_buffer()];
+                slang::run(&output, "main", 2, &mut buffer)?;
+                check_words(&buffer[0].words(), &expected_words(case).unwrap_or_default())
+            })
+        },
+    );
+    println!("{} cases from our HLSL", checked.len());
     assert!(checked.len() >= 11);
 }

@@ -14,7 +14,7 @@ pub fn tool(path: &str) -> PathBuf {
     Path::new(&tools).join(path)
 }
 
-fn run(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, String> {
+pub fn run(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, String> {
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = piped.spawn().unwrap_or_else(|error| panic!("cannot run {piped:?}: {error}"));
     child.stdin.take().unwrap().write_all(input).unwrap();

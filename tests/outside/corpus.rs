@@ -1,7 +1,6 @@
 //! Every shader of the corpus, through the passes and past each checker. `tests/extensions` adds
 //! the extensions of wgpu that the corpus lacks.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -10,7 +9,7 @@ use shaderpass_formats::naga31;
 
 use crate::checkers::{naga_spirv, spirv_val, tint};
 use crate::layouts::{check_same_layouts, read_again};
-use crate::shaders::{Shader, check_all, four_passes, options_for};
+use crate::shaders::{Shader, check_all, four_passes, options_for, tally};
 
 pub static CORPUS: LazyLock<Vec<Shader>> = LazyLock::new(|| {
     let folder = std::env::var_os("SHADERPASS_CORPUS")
@@ -173,9 +172,7 @@ fn our_spirv_is_valid_in_both_io_layouts() {
         spirv_val(&spirv::write_with(&module, &options).map_err(|error| error.to_string())?)?;
         Ok("valid".to_owned())
     });
-    let mut counts = BTreeMap::<_, usize>::new();
-    outcomes.iter().for_each(|outcome| *counts.entry(outcome.as_str()).or_default() += 1);
-    counts.iter().for_each(|(outcome, count)| println!("{count} {outcome}"));
+    let counts = tally("shaders:", outcomes.iter().map(String::as_str));
     let allowed = |outcome: &&str| {
         ["valid", "no entry point", "external textures", "ray queries"]
             .iter()

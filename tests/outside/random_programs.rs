@@ -3,13 +3,14 @@
 
 use std::path::PathBuf;
 
-use shaderpass::{Module, Pipeline, spirv, wgsl};
+use shaderpass::{Module, Pipeline, hlsl, spirv, wgsl};
 use shaderpass_formats::naga31;
 
 use crate::checkers::{naga_spirv, spirv_opt, tint};
-use crate::lavapipe::{compute, compute_words};
+use crate::lavapipe::{compute, compute_words, zeroed_buffer};
 use crate::layouts::read_again;
 use crate::shaders::{check_all, four_passes};
+use crate::slang;
 
 const PRELUDE: &str = "
 @group(0) @binding(0) var<storage, read_write> out: array<u32>;
@@ -194,7 +195,7 @@ fn program(seed: u64) -> String {
 }
 
 #[test]
-#[ignore = "needs lavapipe, spirv-tools and Tint"]
+#[ignore = "needs lavapipe, spirv-tools, Slang and Tint"]
 fn random_programs_compute_what_naga_alone_makes_of_them() {
     let count = std::env::var("SHADERPASS_SEEDS").map_or(40, |count| count.parse().unwrap());
     let programs: Vec<_> =
@@ -225,6 +226,12 @@ fn random_programs_compute_what_naga_alone_makes_of_them() {
                 Ok(text)
             };
             let mut module = wgsl::read(source).map_err(|error| error.to_string())?;
+            let (in_hlsl, mut buffer) =
+                (hlsl::write_with(&module, &<_>::default()), vec![zeroed_buffer()]);
+            slang::run(&in_hlsl.map_err(|error| error.to_string())?, "main", 2, &mut buffer)?;
+            if buffer[0].words() != expected {
+                return Err(format!("HLSL computes other words\n{source}"));
+            }
             let plain = check("WGSL", &module)?;
             passes.run(&mut module).map_err(|error| error.to_string())?;
             let from_spirv = spirv::read(&spirv_opt(&naga_spirv(&theirs)?))

@@ -1,12 +1,13 @@
 //! Finding test shaders, and checking many at once.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use shaderpass::ir::{Override, Stage};
 use shaderpass::pipeline::Validation;
 use shaderpass::spirv::WriteOptions;
-use shaderpass::{Format, Module, Pipeline};
+use shaderpass::{Format, Module, Pipeline, hlsl};
 
 use crate::checkers::spirv_as;
 
@@ -28,7 +29,7 @@ impl Shader {
                     format: Format::Spirv,
                     path,
                 });
-            } else if let Some(format) = Format::from_path(&path) {
+            } else if let Some(format) = Format::from_path(&path).filter(|it| it.can_read()) {
                 shaders.push(Self { bytes: std::fs::read(&path).unwrap(), format, path });
             }
         }
@@ -102,6 +103,24 @@ pub fn options_for(module: &Module) -> WriteOptions {
     options.overrides.extend(unset.filter_map(|declared| Some((key(declared.result)?, 1.0))));
     options.validation = Validation::All;
     options
+}
+
+/// [`options_for`], for HLSL.
+pub fn hlsl_options_for(module: &Module) -> hlsl::WriteOptions {
+    let (like, mut options) = (options_for(module), hlsl::WriteOptions::default());
+    (options.overrides, options.validation) = (like.overrides, like.validation);
+    options
+}
+
+/// Prints how often each outcome occurs, and returns those counts.
+pub fn tally<'a>(
+    label: &str,
+    outcomes: impl IntoIterator<Item = &'a str>,
+) -> BTreeMap<&'a str, usize> {
+    let mut counts = BTreeMap::new();
+    outcomes.into_iter().for_each(|outcome| *counts.entry(outcome).or_default() += 1);
+    counts.iter().for_each(|(outcome, count)| println!("{count} {label} {outcome}"));
+    counts
 }
 
 /// Runs `check` on every item, on all cores, and fails with every error.

@@ -6,6 +6,7 @@ mod docs;
 mod editing;
 mod evaluation;
 mod filetests;
+mod hlsl_writer;
 mod pipelines;
 mod readers;
 mod spirv_writer;

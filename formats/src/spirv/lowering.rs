@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use shaderpass_passes::*;
-use shaderpass_runtime::pipeline::{Pipeline, PipelineBuilder, Validation};
+use shaderpass_runtime::pipeline::{PipelineBuilder, Validation};
+
+use crate::lowering::{Neutral, as_one_pass};
 
 /// Options for [`write_with`](super::write_with).
 #[derive(Clone, Debug)]
@@ -51,21 +53,16 @@ impl Default for WriteOptions {
 /// The passes that [`write_with`](super::write_with) runs, on a copy of the module.
 pub fn lowering(options: &WriteOptions) -> PipelineBuilder {
     let &WriteOptions { flip_y, point_size, clamp_frag_depth, .. } = options;
-    let mut steps = Pipeline::builder()
-        .pass(options.entry.iter().fold(SelectEntryPoint::new(), SelectEntryPoint::name))
-        .pass(SubstituteOverrides::new().values(options.overrides.clone()));
-    // Safety comes first, so that the loops and indices of later passes pay for no checks.
-    if options.clamp_indices {
-        steps = steps.pass(ClampIndices::new());
-    }
-    steps = steps.pass(DefineArithmetic::new());
-    if options.bound_loops {
-        steps = steps.pass(BoundLoops::new());
-    }
-    if options.zero_workgroup_memory {
-        steps = steps.pass(ZeroWorkgroupMemory::new());
-    }
-    steps = steps.pass(DeferDiscard::new()).pass(ShaderIoSpirv::new());
+    let &WriteOptions {
+        ref entry,
+        ref overrides,
+        clamp_indices,
+        bound_loops,
+        zero_workgroup_memory,
+        ..
+    } = options;
+    let neutral = Neutral { entry, overrides, clamp_indices, bound_loops, zero_workgroup_memory };
+    let mut steps = neutral.steps().pass(DeferDiscard::new()).pass(ShaderIoSpirv::new());
     if flip_y || point_size || clamp_frag_depth {
         steps = steps.pass(
             AdjustOutputs::new()
@@ -81,9 +78,5 @@ pub fn lowering(options: &WriteOptions) -> PipelineBuilder {
         .pass(ExpandSpirvBuiltins::new())
         .pass(SpillIndexedValues::new())
         .pass(WrapBuffersInBlocks::new())
-        .validation(if options.validation == Validation::Each {
-            Validation::Ends
-        } else {
-            options.validation
-        })
+        .validation(as_one_pass(options.validation))
 }

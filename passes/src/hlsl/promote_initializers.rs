@@ -18,7 +18,7 @@ use shaderpass::prelude::*;
 /// let v = array<u32, 1>(4u);
 /// return only(v);
 /// ```
-#[pass(allows(ShaderIoVariables), adds(ModuleScopeLets), ensures(literals_only_initialize))]
+#[pass(allows(any), adds(ModuleScopeLets), ensures(literals_only_initialize))]
 pub fn promote_initializers(module: &mut Module) {
     let mut lets = FxHashMap::default();
     for Use { inst, index } in aggregate_operands(module) {

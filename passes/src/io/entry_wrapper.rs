@@ -50,6 +50,12 @@ pub fn wrap_entry_points<T: Target>(
     }
 }
 
+/// The name of an input or output, or one that says what it is.
+pub fn name_of(IoField { name, io, .. }: &IoField) -> String {
+    let name = name.clone().or(io.builtin.map(|builtin| builtin.to_string()));
+    name.unwrap_or_else(|| format!("loc{}", io.location.unwrap_or_default()))
+}
+
 /// Makes an entry point an ordinary function, and returns an empty one in its place.
 fn take_over(module: &mut Module, entry: Function, name: &str) -> Function {
     let wrapper = module.add_function(&format!("{name}_inner"), None);
@@ -57,6 +63,7 @@ fn take_over(module: &mut Module, entry: Function, name: &str) -> Function {
     module.rename_function(entry, &inner_name);
     module.rename_function(wrapper, name);
 
+    module.set_function_origin(wrapper, module.function_origin(entry));
     module.set_stage(wrapper, module.stage(entry));
     module.set_workgroup_size(wrapper, module.workgroup_size(entry));
     module.set_early_depth_test(wrapper, module.early_depth_test(entry));

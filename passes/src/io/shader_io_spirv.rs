@@ -1,6 +1,8 @@
 use shaderpass::prelude::*;
 
-use super::entry_wrapper::{Interface, Target, entry_points_have_no_io, wrap_entry_points};
+use super::entry_wrapper::{
+    Interface, Target, entry_points_have_no_io, name_of, wrap_entry_points,
+};
 
 /// How [`ShaderIoSpirv`] arranges inputs and outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, OptionValue)]
@@ -153,7 +155,5 @@ fn as_member(module: &mut Module, field: &IoField, stage: Stage, space: AddressS
         Some(Builtin::SampleMask) => module.array_type(Type::U32, 1),
         _ => field.ty,
     };
-    let name = field.name.clone().or(io.builtin.map(|builtin| builtin.to_string()));
-    Member::new(name.unwrap_or_else(|| format!("loc{}", io.location.unwrap_or_default())), ty)
-        .with_io(io)
+    Member::new(name_of(field), ty).with_io(io)
 }

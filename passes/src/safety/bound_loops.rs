@@ -8,11 +8,10 @@ use super::counted_loop::CountedLoop;
 /// around it are not needed. A plain counted loop is left alone.
 #[pass(allows(any))]
 pub fn bound_loops(module: &mut Module) {
+    let mut ends = Table::<Inst, bool>::new();
+    CountedLoop::all(module).into_iter().for_each(|counted| ends[counted.inst] = true);
     let mut loops = module.find_all::<Loop>();
-    if !loops.is_empty() {
-        let dominance = module.analysis::<Dominance>();
-        loops.retain(|&each| CountedLoop::of(module, &dominance, each).is_none());
-    }
+    loops.retain(|each| !ends[each.inst]);
     let mut bounded = Table::<Function, bool>::new();
     for Loop { inst, body, .. } in loops {
         module.function_of(inst).into_iter().for_each(|function| bounded[function] = true);

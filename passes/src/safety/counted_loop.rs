@@ -12,11 +12,20 @@ pub struct CountedLoop {
     pub operator: BinaryOp,
     pub bound: Value,
     pub step: i128,
+    /// The instruction that adds the step.
+    pub change: Inst,
+    /// The `loop`.
+    pub inst: Inst,
 }
 
 impl CountedLoop {
-    /// Gives `None` unless the loop surely ends.
-    pub fn of(module: &Module, dominance: &Dominance, the_loop: Loop) -> Option<Self> {
+    /// The loops that surely end.
+    pub fn all(module: &Module) -> Vec<Self> {
+        let counted = |each| Self::of(module, &module.analysis(), each);
+        module.find_all::<Loop>().into_iter().filter_map(counted).collect()
+    }
+
+    fn of(module: &Module, dominance: &Dominance, the_loop: Loop) -> Option<Self> {
         let first = module.walk(the_loop.body).find(|&inst| !module.op(inst).is_expression())?;
         let test = module.view::<If>(first)?;
         let only_breaks =
@@ -70,6 +79,8 @@ impl CountedLoop {
             operator,
             bound,
             step,
+            change: change.inst,
+            inst: the_loop.inst,
         })
     }
 }

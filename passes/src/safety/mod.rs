@@ -2,7 +2,7 @@
 
 pub mod bound_loops;
 pub mod clamp_indices;
-mod counted_loop;
+pub mod counted_loop;
 pub mod define_arithmetic;
 mod range;
 pub mod zero_workgroup_memory;

@@ -17,14 +17,9 @@ pub struct Ranges {
 #[diagnostic::do_not_recommend]
 impl Analysis for Ranges {
     fn compute(module: &Module) -> Self {
-        let (loops, mut counters) = (module.find_all::<Loop>(), FxHashMap::default());
-        if loops.is_empty() {
-            return Self { counters };
-        }
-        let dominance = module.analysis::<Dominance>();
-        for CountedLoop { counter, test, operator, bound, step } in
-            loops.into_iter().filter_map(|each| CountedLoop::of(module, &dominance, each))
-        {
+        let mut counters = FxHashMap::default();
+        for CountedLoop { counter, test, operator, bound, step, .. } in CountedLoop::all(module) {
+            let dominance = module.analysis::<Dominance>();
             let number = |value| module.as_literal(value)?.as_int();
             let users = module.uses(counter.result);
             let has_one_store =

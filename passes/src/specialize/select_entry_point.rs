@@ -3,7 +3,8 @@ use shaderpass::prelude::*;
 
 /// Keeps one entry point, or all, and drops the functions and variables that they do not use.
 ///
-/// Overrides stay, so that the values given for a whole module still name something.
+/// Overrides stay, so that the values given for a whole module still name something. A module without
+/// entry points is a library, and stays whole.
 #[pass(allows(any), drops_outputs)]
 pub fn select_entry_point(
     module: &mut Module,
@@ -21,6 +22,9 @@ pub fn select_entry_point(
                 "there is no entry point `{name}`; the module has {all}"
             )));
         }
+    }
+    if kept.is_empty() {
+        return Ok(());
     }
     let reached = FxHashSet::from_iter(module.analysis::<CallGraph>().reachable_from(kept));
     for function in module.functions().into_iter().filter(|function| !reached.contains(function)) {

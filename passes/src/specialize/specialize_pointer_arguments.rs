@@ -6,6 +6,7 @@ use shaderpass::prelude::*;
 /// Vulkan and HLSL cannot pass a pointer into a buffer or into part of a variable. For each such
 /// call the function is copied. The copy names the variable itself, and takes only the indices that
 /// are not constant. A function that can be called in no other way goes, even if nothing calls it.
+/// A variable that is passed twice is passed once, since HLSL would copy it twice, in and out.
 ///
 /// ```wgsl
 /// fn clear(p: ptr<storage, u32, read_write>) { *p = 0u; }
@@ -48,12 +49,12 @@ pub fn specialize_pointer_arguments(module: &mut Module) {
             .collect::<Vec<_>>()
         {
             let mut arguments = Vec::new();
-            let shapes: Vec<_> = call
-                .args
+            let shapes: Vec<_> =
+                call.args.iter().map(|&arg| Shape::of(module, arg, &mut arguments)).collect();
+            if shapes
                 .iter()
-                .map(|&argument| Shape::of(module, argument, &mut arguments))
-                .collect();
-            if shapes.iter().all(|shape| shape.steps.is_empty() && shape.global.is_none()) {
+                .all(|shape| shape.steps.is_empty() && matches!(shape.root, Root::Passed(_)))
+            {
                 continue;
             }
             let variant =
@@ -85,10 +86,17 @@ fn is_local(module: &Module, value: Value) -> bool {
 /// What a variant knows of one argument.
 #[derive(PartialEq, Eq, Hash)]
 struct Shape {
-    /// The variable that it is part of, unless that is passed.
-    global: Option<Value>,
-    root_type: Type,
+    root: Root,
     steps: Vec<Step>,
+}
+
+/// What an argument is part of.
+#[derive(PartialEq, Eq, Hash)]
+enum Root {
+    Global(Value),
+    Passed(Type),
+    /// A variable that is passed already, in this position.
+    Repeated(usize),
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -103,8 +111,15 @@ impl Shape {
         let is_reference = is_reference(module, argument);
         let (root, path) =
             if is_reference { module.access_path(argument) } else { (argument, Vec::new()) };
-        let global = Some(root).filter(|&root| is_reference && module.is_global(root));
-        passed.extend(global.is_none().then_some(root));
+        let earlier = || passed.iter().position(|&other| other == root);
+        let kind = match is_reference.then(earlier).flatten() {
+            _ if is_reference && module.is_global(root) => Root::Global(root),
+            Some(position) => Root::Repeated(position),
+            None => {
+                passed.push(root);
+                Root::Passed(module.ty(root))
+            }
+        };
         passed.extend(path.iter().filter(|&&index| !module.is_constant(index)));
         let step = |index| {
             if module.is_constant(index) {
@@ -113,7 +128,7 @@ impl Shape {
                 Step::Passed(module.ty(index))
             }
         };
-        Self { global, root_type: module.ty(root), steps: path.into_iter().map(step).collect() }
+        Self { root: kind, steps: path.into_iter().map(step).collect() }
     }
 }
 
@@ -122,9 +137,11 @@ fn add_variant(module: &mut Module, original: Function, shapes: &[Shape]) -> Fun
     let variant = module.add_function(&name, result);
     let b = module.at_start(variant);
     let rebuild = |(shape, param): (&Shape, Value)| {
-        let root = shape.global.unwrap_or_else(|| {
-            b.add_param(variant, &b.name(param).unwrap_or_default(), shape.root_type)
-        });
+        let root = match shape.root {
+            Root::Global(var) => var,
+            Root::Passed(ty) => b.add_param(variant, &b.name(param).unwrap_or_default(), ty),
+            Root::Repeated(position) => b.params(variant)[position],
+        };
         let path = shape.steps.iter().map(|step| match *step {
             Step::Constant(index) => index,
             Step::Passed(ty) => b.add_param(variant, "index", ty),

@@ -2,9 +2,6 @@
 
 pub mod defer_discard;
 pub mod expand_spirv_builtins;
-mod narrow_bits;
-mod retype;
 pub mod spill_indexed_values;
-pub mod split_buffer_accesses;
 pub mod split_uniform_matrices;
 pub mod wrap_buffers_in_blocks;

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 use shaderpass::prelude::*;
 
-use super::retype::{add_twin, buffers};
+use crate::buffers::retype::{add_twin, buffers, retire};
 use crate::{SpecializePointerArguments, SplitBufferAccesses};
 
 /// Declares the two-row and `f16` matrices of uniform buffers as separate columns.
@@ -29,19 +29,7 @@ pub fn split_uniform_matrices(module: &mut Module) -> PassResult {
         let &(twin, ty) = twins.get(&var).filter(|_| !b.is_aggregate(b.ty(result)))?;
         Some(load(b, twin, ty, &path))
     });
-    for var in module.globals().into_iter().filter(|var| twins.contains_key(var)) {
-        if let Some(user) = module.uses(var).first() {
-            let fault = module.diagnose(
-                user.inst,
-                "a uniform buffer is used other than to load a scalar, vector or matrix",
-            );
-            return Err(fault
-                .note("run `specialize_pointer_arguments` and `split_buffer_accesses` first")
-                .into());
-        }
-        module.def(var).into_iter().for_each(|def| module.remove(def));
-    }
-    Ok(())
+    retire(module, |var| twins.contains_key(var))
 }
 
 fn column_stride(scalar: Scalar, rows: u32) -> u32 {

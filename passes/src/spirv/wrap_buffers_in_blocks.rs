@@ -1,6 +1,6 @@
 use shaderpass::prelude::*;
 
-use super::retype::{add_twin, buffers};
+use crate::buffers::retype::{add_twin, buffers, with_resource_type};
 use crate::{ShaderIoSpirv, SpecializePointerArguments, SplitUniformMatrices};
 
 /// Makes the type of every buffer a block struct, as Vulkan asks.
@@ -15,23 +15,18 @@ pub fn wrap_buffers_in_blocks(module: &mut Module) {
     }
     let (mut direct, mut wrapped) = (Vec::new(), Vec::new());
     for (var, pointer) in buffers(module, AddressSpace::is_host_shared) {
-        let (ty, length) = match module.type_kind(pointer.pointee) {
-            TypeKind::BindingArray { element, length } => (element, Some(length)),
-            _ => (pointer.pointee, None),
-        };
+        let ty = module.resource_type(pointer.pointee);
         match module.type_kind(ty) == TypeKind::Struct && !is_nested[ty] {
             true => direct.push(ty),
-            false => wrapped.push((var, pointer, ty, length)),
+            false => wrapped.push((var, pointer, ty)),
         }
     }
     direct.into_iter().for_each(|ty| module.set_block(ty));
-    for (var, pointer, ty, length) in wrapped {
+    for (var, pointer, ty) in wrapped {
         let name = format!("{}_block", module.name(var.result).unwrap_or("buffer"));
         let block = module.add_struct(&name, [Member::new("inner", ty)]);
         module.set_block(block);
-        let pointee = length.map_or(block, |length| {
-            module.intern_type(TypeKind::BindingArray { element: block, length })
-        });
+        let pointee = with_resource_type(module, pointer.pointee, block);
         let twin = add_twin(module, var, Pointer { pointee, ..pointer });
         for Use { inst, index } in module.uses(var.result) {
             let b = module.before(inst);
@@ -39,7 +34,7 @@ pub fn wrap_buffers_in_blocks(module: &mut Module) {
                 b.set_operand(inst, index, b.access(twin, [0]));
                 continue;
             };
-            access.indices.insert(usize::from(length.is_some()), b.operand(0_u32));
+            access.indices.insert(usize::from(pointee != block), b.operand(0_u32));
             b.replace_uses(access.result, b.access(twin, access.indices));
             b.remove(inst);
         }

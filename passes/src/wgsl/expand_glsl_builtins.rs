@@ -5,9 +5,9 @@ use shaderpass::prelude::*;
 ///
 /// `inverse` becomes a call to a new function, `isNan` and `isInf` look at the bits, and the ballot
 /// searches go word by word. A fence just before a workgroup barrier becomes a barrier. Any other
-/// fence stays, since a barrier there could make invocations wait forever. The WGSL writer runs
-/// this pass by itself.
-#[pass(allows(ModuleScopeLets, ShaderIoVariables))]
+/// fence stays, since a barrier there could make invocations wait forever. The WGSL and HLSL
+/// writers run this pass by themselves.
+#[pass(allows(any))]
 pub fn expand_glsl_builtins(module: &mut Module) {
     use BuiltinFn::*;
     let mut inverters = FxHashMap::default();

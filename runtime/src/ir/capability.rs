@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::keyword::keywords;
-use super::{AddressSpace, Inst, Module, Op};
+use super::{AddressSpace, Inst, Module, Op, TypeKind};
 
 keywords! {
     /// Admits a form that no reader produces, and that a pass must therefore ask for.
@@ -12,6 +12,8 @@ keywords! {
         ModuleScopeLets = "ModuleScopeLets",
         /// Variables in the `input` and `output` address spaces.
         ShaderIoVariables = "ShaderIoVariables",
+        /// Storage buffers of `bytes`.
+        ByteBuffers = "ByteBuffers",
     }
 }
 
@@ -77,9 +79,14 @@ impl Module {
         self.block_iter(self.root()).filter_map(|inst| match self.op(inst) {
             Op::Let => Some((inst, Capability::ModuleScopeLets)),
             Op::Var => {
-                let space = self.as_pointer(self.ty(self.result(inst)?))?.space;
-                matches!(space, AddressSpace::Input | AddressSpace::Output)
-                    .then_some((inst, Capability::ShaderIoVariables))
+                let to = self.target(self.result(inst)?)?;
+                match (to.space, self.type_kind(self.resource_type(to.pointee))) {
+                    (AddressSpace::Input | AddressSpace::Output, _) => {
+                        Some((inst, Capability::ShaderIoVariables))
+                    }
+                    (_, TypeKind::Bytes) => Some((inst, Capability::ByteBuffers)),
+                    _ => None,
+                }
             }
             _ => None,
         })

@@ -285,6 +285,21 @@ impl Module {
         self.attach_operands(inst, &operands);
     }
 
+    /// Removes an operand, if the instruction has it.
+    #[track_caller]
+    pub(crate) fn remove_operand(&mut self, inst: Inst, index: usize) {
+        self.begin_edit(inst);
+        self.detach_operands(inst);
+        let run = &mut self.insts[inst].operands;
+        if index < run.len as usize {
+            self.operands[run.range()][index..].rotate_left(1);
+            run.len -= 1;
+        }
+        for slot in run.range() {
+            self.link_use(Slot::at(slot), self.operands[slot]);
+        }
+    }
+
     /// Replaces an operand by what `wrap` builds from it, just before the instruction.
     #[track_caller]
     pub fn wrap_operand(

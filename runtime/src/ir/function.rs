@@ -192,6 +192,29 @@ impl Module {
         param
     }
 
+    /// Removes a parameter, and its argument from each call. The validator reports any use of it
+    /// that is left.
+    ///
+    /// # Panics
+    /// If the value is not a parameter.
+    #[track_caller]
+    pub fn remove_param(&mut self, param: Value) {
+        let Def::Param(function) = self.values[param].def else {
+            panic!("{param:?} is not a parameter")
+        };
+        self.check_function(function);
+        let Some(index) = self.param_slice(function).iter().position(|&own| own == param) else {
+            panic!("{param:?} was removed")
+        };
+        self.revision.touch();
+        let params = &mut self.functions[function].params;
+        self.value_lists[params.range()][index..].rotate_left(1);
+        params.len -= 1;
+        for call in self.calls_to(function) {
+            self.remove_operand(call, index);
+        }
+    }
+
     /// Changes the type of a parameter. Its uses and the calls are the caller's to mend.
     ///
     /// # Panics

@@ -156,13 +156,29 @@ impl fmt::Display for Io {
     }
 }
 
-/// Where a resource is bound.
+/// Where a resource is bound. It displays as `group:binding`, and parses from that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Binding {
     /// `@group`: the descriptor set.
     pub group: u32,
     /// `@binding`.
     pub binding: u32,
+}
+
+impl fmt::Display for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.group, self.binding)
+    }
+}
+
+impl std::str::FromStr for Binding {
+    type Err = crate::Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once(':').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
+        let wrong = || Self::Err::new(format!("expected GROUP:BINDING, but found `{text}`"));
+        numbers.map(|(group, binding)| Self { group, binding }).ok_or_else(wrong)
+    }
 }
 
 /// The attributes of a parameter, a module-scope variable or an override. They display as in WGSL,

@@ -175,6 +175,8 @@ instructions! {
     Store = "store", Writes, Plain;
     /// `access base, indices...`: part of a composite, or from a pointer, a pointer to that part.
     Access = "access", Pure, Plain;
+    /// `at_byte buffer, offset`: a pointer to a scalar, vector or atomic in a buffer of `bytes`.
+    AtByte = "at_byte", Pure, Plain;
     /// `construct parts...`: a composite. A vector takes scalars and vectors, or one scalar for
     /// all lanes.
     Construct = "construct", Pure, Plain;

@@ -51,6 +51,15 @@ impl Scalar {
         self.is_signed() || self.is_unsigned()
     }
 
+    /// The unsigned integer type of the same size.
+    pub const fn unsigned(self) -> Self {
+        match self.size() {
+            2 => Self::U16,
+            4 => Self::U32,
+            _ => Self::U64,
+        }
+    }
+
     /// The lowest and highest numbers that both this integer type and a float type hold. WGSL
     /// clamps to them when it converts.
     pub fn convertible_range(self, float: Self) -> [f64; 2] {

@@ -61,8 +61,8 @@ classes! {
     SQUARE_MATRICES "a square matrix" |_, ty| matches!(ty.as_matrix(), Some((_, c, r)) if c == r);
     ATOMS "a number" |_, ty| ty.is_scalar();
     CONSTRUCTIBLE "a constructible type" |module, ty| module.is_constructible(ty);
-    RUNTIME_ARRAYS "a runtime-sized array" |module, ty|
-        matches!(module.type_kind(ty), TypeKind::Array { length: ArrayLength::Runtime, .. });
+    RUNTIME_ARRAYS "a runtime-sized array, or `bytes`" |module, ty|
+        matches!(module.type_kind(ty), TypeKind::Array { length: ArrayLength::Runtime, .. } | TypeKind::Bytes);
     RAY_QUERIES "a ray query" |module, ty| matches!(module.type_kind(ty), TypeKind::RayQuery { .. });
     VERTEX_QUERIES "a `ray_query<vertex_return>`" |module, ty|
         module.type_kind(ty) == TypeKind::RayQuery { vertex_return: true };

@@ -136,6 +136,9 @@ pub enum TypeKind {
         /// How many there are.
         length: ArrayLength,
     },
+    /// The contents of a storage buffer without a type, which [`Op::AtByte`](crate::ir::Op::AtByte)
+    /// gives one. Needs [`Capability::ByteBuffers`](crate::ir::Capability).
+    Bytes,
     /// A scene to trace rays through.
     AccelerationStructure {
         /// Whether hits can report their vertices.
@@ -248,6 +251,7 @@ impl Types {
                     ArrayLength::Runtime => (traits.without(Traits::SIZED), stride, align),
                 }
             }
+            TypeKind::Bytes => (Traits::ALL.without(Traits::SIZED), 4, 4),
             _ => (Traits::NONE, 0, 1),
         };
         let depth = inner_type(kind).map_or(0, |inner| self.data[inner].depth + 1);
@@ -370,6 +374,14 @@ impl Module {
         }
     }
 
+    /// The type of one resource of a binding array. Any other type is returned as it is.
+    pub fn resource_type(&self, ty: Type) -> Type {
+        match self.type_kind(ty) {
+            TypeKind::BindingArray { element, .. } => element,
+            _ => ty,
+        }
+    }
+
     /// The number of lanes, columns, elements or members, where it is known.
     pub fn element_count(&self, ty: Type) -> Option<u32> {
         match self.type_kind(ty) {
@@ -392,6 +404,16 @@ impl Module {
             }
             TypeKind::Struct => self.member_data(ty).get(index as usize).map(|member| member.ty),
             _ => None,
+        }
+    }
+
+    /// Where a lane, column, element or member starts, in bytes from the start of the whole.
+    pub fn element_offset(&self, ty: Type, index: u32) -> Option<u32> {
+        match self.type_kind(ty) {
+            TypeKind::Struct => self.offset_of(ty, index),
+            TypeKind::Array { stride, .. } => stride.checked_mul(index),
+            TypeKind::BindingArray { .. } => None,
+            _ => self.stride_of(self.element_type(ty, index)?).checked_mul(index),
         }
     }
 
@@ -434,6 +456,16 @@ impl Module {
         }
         for value in (0..self.values.len()).map(Value::at) {
             self.values[value].ty = resized[self.ty(value)].unwrap_or(self.ty(value));
+        }
+    }
+
+    /// Moves every variable of one address space, and every pointer into it, to another.
+    pub fn replace_address_space(&mut self, old: AddressSpace, new: AddressSpace) {
+        for value in (0..self.values.len()).map(Value::at) {
+            if let Some(to) = self.target(value).filter(|to| to.space == old) {
+                let ty = self.pointer_type(new, to.pointee);
+                self.revision.set(&mut self.values[value].ty, ty);
+            }
         }
     }
 

@@ -86,6 +86,7 @@ impl Typing<'_> {
             Op::Unary(operator) => self.unary(operator)?,
             Op::Builtin(function) => return infer_call(module, function, self.operands),
             Op::Access => return self.access(),
+            Op::AtByte => self.at_byte()?,
             Op::Load => self.load()?,
             Op::Store => return self.store().map(|()| Inferred::Nothing),
             Op::Swizzle(lanes) => {
@@ -232,6 +233,26 @@ impl Typing<'_> {
             Some(pointer) => Inferred::Kind(TypeKind::Pointer(Pointer { pointee: ty, ..pointer })),
             None => Inferred::Type(ty),
         })
+    }
+
+    fn at_byte(&self) -> Result<Type, Fault> {
+        let (module, [buffer, _], ty) = (self.module, self.types()?, self.declared()?);
+        let whole = module.as_pointer(buffer);
+        let whole = whole.filter(|whole| module.type_kind(whole.pointee) == TypeKind::Bytes);
+        let whole = whole.ok_or_else(|| self.expected(0, "a pointer to `bytes`"))?;
+        self.require_type(1, Type::U32)?;
+        let fits = |part: Pointer| match module.type_kind(part.pointee) {
+            TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) | TypeKind::Atomic(scalar) => {
+                scalar != Scalar::Bool && (part.space, part.access) == (whole.space, whole.access)
+            }
+            _ => false,
+        };
+        match module.as_pointer(ty).is_some_and(fits) {
+            true => Ok(ty),
+            false => Err(Fault::new(
+                "it gives a pointer to a number, a vector or an atomic, with the buffer's access",
+            )),
+        }
     }
 
     fn construct(&self) -> Result<Type, Fault> {

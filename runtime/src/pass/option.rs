@@ -80,6 +80,7 @@ words! {
     bool => "true | false", String => "string", f32 => "f32", f64 => "f64",
     u8 => "u8", u16 => "u16", u32 => "u32", u64 => "u64", usize => "usize",
     i8 => "i8", i16 => "i16", i32 => "i32", i64 => "i64", isize => "isize",
+    crate::ir::Binding => "group:binding",
 }
 
 /// The order of a hash table is not its own, and printed text must be the same on every run.

@@ -32,6 +32,12 @@ impl fmt::Debug for BuildError {
 
 impl std::error::Error for BuildError {}
 
+impl From<BuildError> for crate::Diagnostic {
+    fn from(error: BuildError) -> Self {
+        Self::new(error.0)
+    }
+}
+
 /// A step that has not been looked up or checked yet.
 #[derive(Clone)]
 pub(super) enum Request {

@@ -27,11 +27,26 @@ impl Pipeline {
         self.run_with_hook(module, |_, _| {})
     }
 
+    /// Runs the passes on a module that need not outlive a failure, which saves a copy of it.
+    pub fn transform(&self, mut module: Module) -> PassResult<(Module, Report)> {
+        let report = self.start(&mut module, &mut |_, _| {}, false)?;
+        Ok((module, report))
+    }
+
     /// [`run`](Self::run), calling `hook` before and after each pass.
     pub fn run_with_hook(
         &self,
         module: &mut Module,
         mut hook: impl FnMut(Event<'_>, &Module),
+    ) -> PassResult<Report> {
+        self.start(module, &mut hook, true)
+    }
+
+    fn start(
+        &self,
+        module: &mut Module,
+        hook: &mut dyn FnMut(Event<'_>, &Module),
+        rolls_back: bool,
     ) -> PassResult<Report> {
         // Inside a pass, the outer run decides when to validate.
         let validation = match (module.journal.in_pass, module.journal.validates_nested) {
@@ -42,10 +57,10 @@ impl Pipeline {
         if validation != Validation::Off {
             validate_input(module)?;
         }
-        let mut run =
-            Run { validation, limit: self.limit, hook: &mut hook, report: Report::default() };
-        if !self.steps.is_empty() {
-            transaction(module, |module| run.all(&self.steps, module))?;
+        let mut run = Run { validation, limit: self.limit, hook, report: Report::default() };
+        match rolls_back && !self.steps.is_empty() {
+            true => transaction(module, |module| run.all(&self.steps, module))?,
+            false => run.all(&self.steps, module)?,
         }
         Ok(run.report)
     }

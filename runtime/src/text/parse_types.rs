@@ -9,7 +9,7 @@ use crate::ir::{
 
 /// Whether a struct of this name must be quoted, so as not to be read as something else.
 pub(super) fn is_reserved_type_name(name: &str) -> bool {
-    const WORDS: &str = "array binding_array atomic ptr sampler sampler_comparison ray_query \
+    const WORDS: &str = "array binding_array atomic bytes ptr sampler sampler_comparison ray_query \
         acceleration_structure ModfResult FrexpResult CompareExchangeResult RayDesc \
         RayIntersection true false default";
     Scalar::from_name(name).is_some()
@@ -120,6 +120,7 @@ impl Parser<'_> {
             "ptr" => TypeKind::Pointer(self.angled(Self::pointer)?),
             "sampler" => TypeKind::Sampler,
             "sampler_comparison" => TypeKind::ComparisonSampler,
+            "bytes" => TypeKind::Bytes,
             "ray_query" => TypeKind::RayQuery { vertex_return: self.vertex_return()? },
             "acceleration_structure" => {
                 TypeKind::AccelerationStructure { vertex_return: self.vertex_return()? }

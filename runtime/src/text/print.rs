@@ -86,6 +86,7 @@ impl Printer<'_> {
             TypeKind::AccelerationStructure { vertex_return } => {
                 write!(f, "acceleration_structure{}", flag(vertex_return))
             }
+            TypeKind::Bytes => f.write_str("bytes"),
             TypeKind::RayQuery { vertex_return } => write!(f, "ray_query{}", flag(vertex_return)),
         }
     }

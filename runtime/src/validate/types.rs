@@ -138,6 +138,7 @@ fn check_pointer(
     );
     let fits = match module.type_kind(pointee) {
         TypeKind::RayQuery { .. } => space == AddressSpace::Function,
+        TypeKind::Bytes => space == AddressSpace::Storage,
         TypeKind::BindingArray { element, .. } => {
             space.is_host_shared() && !module.is_handle(element)
         }

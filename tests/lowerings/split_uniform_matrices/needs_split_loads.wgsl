@@ -4,4 +4,4 @@ struct S { m: mat2x2f }
 fn f() -> S { return s; }
 
 // ---- expected ----
-// error: pass `split_uniform_matrices` failed: a uniform buffer is used other than to load a scalar, vector or matrix
+// error: pass `split_uniform_matrices` failed: a buffer is used other than for one scalar, vector or matrix

@@ -81,8 +81,12 @@ pub fn runnable(nagas_code: Vec<u32>) -> Result<Vec<u32>, String> {
     }
 }
 
+pub fn zeroed_buffer() -> Resource {
+    Resource::new(0, vk::DescriptorType::STORAGE_BUFFER, [0; 256])
+}
+
 fn run_main(code: &[u32]) -> Vec<u32> {
-    let mut buffer = [Resource::new(0, vk::DescriptorType::STORAGE_BUFFER, [0; 256])];
+    let mut buffer = [zeroed_buffer()];
     dispatch(code, "main", 2, &mut buffer);
     buffer[0].words()
 }

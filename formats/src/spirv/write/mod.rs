@@ -15,6 +15,7 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use super::{WriteOptions, lowering};
+use crate::lowering::lower;
 
 /// Writes every entry point of a module as SPIR-V, with all safety checks on.
 pub fn write(module: &Module) -> Result<Vec<u32>, Diagnostic> {
@@ -27,11 +28,7 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Vec<u32>, D
         return Err(Diagnostic::new("SPIR-V for Vulkan needs an entry point, and there is none")
             .at(module.source(), Origin::Unknown, ""));
     }
-    let mut lowered = module.clone();
-    lowering(options)
-        .build()
-        .map_err(|error| Diagnostic::new(error.to_string()))?
-        .run(&mut lowered)?;
+    let (lowered, _) = lower(module, lowering(options))?;
     let (asm, values, functions, types, non_uniform) = Default::default();
     let mut writer = Writer {
         module: &lowered,

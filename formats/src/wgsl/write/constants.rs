@@ -6,9 +6,10 @@
 
 use shaderpass_runtime::prelude::*;
 
-use super::expressions::{Expr, Level};
+use super::expressions::Expr;
 use super::{Writer, Written};
-use crate::inlining::Placement;
+use crate::text::inlining::Placement;
+use crate::text::precedence::Level;
 
 impl Writer<'_> {
     pub(super) fn constant(&mut self, value: Value, constant: Constant) -> Written<Expr> {

@@ -4,21 +4,9 @@ use shaderpass_runtime::prelude::*;
 
 use super::padding::{has_leading_gap, has_wide_stride};
 use super::{Writer, Written};
-use crate::inlining::{Placement, ShortCircuit, is_component};
+use crate::text::inlining::{Placement, ShortCircuit, is_component};
+use crate::text::precedence::{Level, symbol};
 use crate::wgsl::SUBGROUPS;
-
-/// How tightly an expression binds, from tightest to loosest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
-    Primary,
-    Unary,
-    Product,
-    Sum,
-    Shift,
-    Comparison,
-    /// `&&`, `||`, `&`, `|` or `^`, each of which mixes only with itself.
-    Chain(&'static str),
-}
 
 pub struct Expr {
     pub text: String,
@@ -42,41 +30,9 @@ impl Expr {
     }
 
     fn infix(self, symbol: &'static str, rhs: Self) -> Self {
-        use Level::*;
-        let (level, left, right) = match symbol {
-            "*" | "/" | "%" => (Product, Product, Unary),
-            "+" | "-" => (Sum, Sum, Product),
-            "<<" | ">>" => (Shift, Unary, Unary),
-            "&&" | "||" => (Chain(symbol), Comparison, Comparison),
-            "&" | "|" | "^" => (Chain(symbol), Unary, Unary),
-            // A shift would be allowed, but `a < b >> c` starts like a template.
-            _ => (Comparison, Sum, Sum),
-        };
-        let lhs = if self.level == Chain(symbol) { self.text } else { self.within(left) };
+        let [level, left, right] = Level::of(symbol);
+        let lhs = if self.level == Level::Chain(symbol) { self.text } else { self.within(left) };
         Self { text: format!("{lhs} {symbol} {}", rhs.within(right)), level }
-    }
-}
-
-pub fn symbol(operator: BinaryOp) -> &'static str {
-    use BinaryOp::*;
-    match operator {
-        Add => "+",
-        Sub => "-",
-        Mul => "*",
-        Div => "/",
-        Rem => "%",
-        BitAnd => "&",
-        BitOr => "|",
-        BitXor => "^",
-        Shl => "<<",
-        Shr => ">>",
-        Eq => "==",
-        Ne => "!=",
-        Lt => "<",
-        Le => "<=",
-        Gt => ">",
-        Ge => ">=",
-        _ => operator.name(),
     }
 }
 

@@ -14,8 +14,8 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use super::SUBGROUPS;
-use crate::inlining::Plan;
-use names::Names;
+use crate::text::inlining::{Plan, Rules};
+use crate::text::{indent, names::Names};
 
 /// Options for [`write_with`].
 #[derive(Clone, Debug, Default)]
@@ -50,15 +50,16 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<String, Dia
     let module = &lowered;
 
     let renamed_results = types::results_to_name(module);
+    let needs_statement =
+        &|inst| module.result(inst).is_some_and(|it| renamed_results[module.ty(it)]);
     let mut writer = Writer {
         module,
-        plan: Plan::new(module, &renamed_results),
-        names: Names::new(module, &renamed_results),
+        plan: Plan::new(module, Rules { is_ordered: true, has_pointers: true, needs_statement }),
+        names: names::choose(module, &renamed_results),
         renamed_results: &renamed_results,
         enables: BTreeSet::new(),
         out: String::new(),
         depth: 0,
-        dominance: module.analysis(),
         preamble: None,
     };
     let body = writer.declarations()?;
@@ -87,7 +88,6 @@ type Written<T> = Result<T, Diagnostic>;
 struct Writer<'a> {
     module: &'a Module,
     plan: Plan<'a>,
-    dominance: std::sync::Arc<Dominance>,
     names: Names<'a>,
     /// The results of builtins that need a struct of their own, since WGSL cannot name them.
     renamed_results: &'a Table<Type, bool>,
@@ -101,8 +101,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn line(&mut self, text: impl AsRef<str>) {
-        // Deeper blocks are indented no further, so that the text stays linear in the module.
-        self.out.extend(std::iter::repeat_n("    ", self.depth.min(64)));
+        indent(&mut self.out, self.depth);
         self.out.push_str(text.as_ref());
         self.out.push('\n');
     }

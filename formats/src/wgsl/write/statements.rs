@@ -2,15 +2,10 @@
 
 use shaderpass_runtime::prelude::*;
 
-use super::expressions::{Level, symbol};
 use super::{Writer, Written};
-use crate::inlining::is_component;
-
-/// A loop that tests a condition first, and does at most one thing between iterations.
-struct Header {
-    condition: Value,
-    update: Option<Inst>,
-}
+use crate::text::inlining::is_component;
+use crate::text::precedence::{Level, symbol};
+use crate::text::shapes::{Header, always_returns};
 
 impl Writer<'_> {
     /// Writes statements one level deeper. Their names stay taken until the caller frees them.
@@ -19,7 +14,7 @@ impl Writer<'_> {
         let mut rest = statements;
         while let [inst, later @ ..] = rest {
             rest = match later {
-                [next, after @ ..] if self.counts(*inst, *next) => {
+                [next, after @ ..] if self.plan.counts(*inst, *next) => {
                     self.repeat(*next, Some(*inst)).map(|()| after)?
                 }
                 _ => stacker::maybe_grow(64 << 10, 1 << 20, || self.statement(*inst))
@@ -54,7 +49,7 @@ impl Writer<'_> {
                 match module.function_of(inst).and_then(|function| module.result_type(function)) {
                     Some(ty)
                         if module.owner(module.block_of(inst)).is_none()
-                            && !self.always_returns(module.block_of(inst)) =>
+                            && !always_returns(module, module.block_of(inst)) =>
                     {
                         format!("return {}()", self.ty(ty)?)
                     }
@@ -65,27 +60,6 @@ impl Writer<'_> {
         };
         self.line(text + ";");
         Ok(())
-    }
-
-    /// Whether WGSL's analysis finds a `return` at the end of every path through a block.
-    fn always_returns(&self, block: Block) -> bool {
-        let (module, mut pending) = (self.module, vec![block]);
-        while let Some(block) = pending.pop() {
-            let Some(end) = module.terminator(block) else { return false };
-            let last = module.previous(end).filter(|&last| match module.op(last) {
-                Op::Switch => module
-                    .blocks(last)
-                    .into_iter()
-                    .all(|case| module.walk(case).all(|inst| module.op(inst) != Op::Break)),
-                op => op == Op::If,
-            });
-            match (module.op(end), last) {
-                (Op::Return, _) => {}
-                (Op::Exit | Op::Unreachable, Some(last)) => pending.extend(module.blocks(last)),
-                _ => return false,
-            }
-        }
-        true
     }
 
     /// A statement that fits on one line, without its semicolon.
@@ -156,15 +130,10 @@ impl Writer<'_> {
             let test = if is_inverted { self.negated(condition)? } else { self.value(condition)? };
             self.line(format!("{opening} {} {{", test.text));
             self.block(if is_inverted { otherwise } else { then })?;
-            match self.plan.statements(otherwise)[..] {
+            match self.plan.else_if(otherwise) {
                 _ if is_inverted || module.is_empty(otherwise) => {}
-                [only, exit]
-                    if (module.op(only), module.op(exit)) == (Op::If, Op::Exit)
-                        && self.plan.short_circuit(only).is_none() =>
-                {
-                    (next, opening) = (module.view(only), "} else if");
-                }
-                _ => {
+                Some(only) => (next, opening) = (Some(only), "} else if"),
+                None => {
                     self.line("} else {");
                     self.block(otherwise)?;
                 }
@@ -194,50 +163,12 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn header(&self, inst: Inst) -> Option<Header> {
-        let module = self.module;
-        let Loop { body, continuing, .. } = module.view(inst)?;
-        let If { condition, then, otherwise, .. } =
-            module.view(*self.plan.statements(body).first()?)?;
-        let only_breaks =
-            matches!(module.insts(otherwise)[..], [only] if module.op(only) == Op::Break);
-        let is_of_body =
-            |&value: &Value| module.def(value).is_some_and(|def| module.block_of(def) == body);
-        if !module.is_empty(then)
-            || !only_breaks
-            || module.walk(continuing).any(|inst| module.operands(inst).iter().any(is_of_body))
-        {
-            return None;
-        }
-        let fits = |update| {
-            module.op(update) == Op::Store
-                || matches!(module.op(update), Op::Call(_)) && module.result(update).is_none()
-        };
-        match self.plan.statements(continuing)[..] {
-            [exit] if module.op(exit) == Op::Exit => Some(Header { condition, update: None }),
-            [update, exit] if module.op(exit) == Op::Exit && fits(update) => {
-                Some(Header { condition, update: Some(update) })
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether a variable can be declared in the header of the `for` that follows it.
-    fn counts(&self, var: Inst, next: Inst) -> bool {
-        let module = self.module;
-        module.op(next) == Op::Loop
-            && module.view::<Var>(var).is_some_and(|var| {
-                module.uses(var.result).iter().all(|user| self.dominance.encloses(next, user.inst))
-            })
-            && self.header(next).is_some_and(|header| header.update.is_some())
-    }
-
     fn repeat(&mut self, inst: Inst, counter: Option<Inst>) -> Written<()> {
         stacker::maybe_grow(64 << 10, 1 << 20, || {
             let mark = self.names.enter_block();
             let Some(Loop { body, continuing, .. }) = self.module.view(inst) else { return Ok(()) };
             let statements = self.plan.statements(body);
-            if let Some(Header { condition, update }) = self.header(inst) {
+            if let Some(Header { condition: Some(condition), update }) = self.plan.header(inst) {
                 let start = counter.map_or(Ok(String::new()), |counter| self.simple(counter))?;
                 let condition = self.value(condition)?.text;
                 let opening = match update {

@@ -95,6 +95,9 @@ impl Writer<'_> {
                 self.enables.extend(["wgpu_ray_query", "wgpu_ray_query_vertex_return"]);
                 module.type_name(ty)
             }
+            TypeKind::Bytes => {
+                return self.refuse("a buffer of `bytes` (ByteBuffers)", Origin::Unknown);
+            }
             TypeKind::Texture(texture) if !is_expressible(texture) => {
                 return self.refuse(format_args!("a `{texture}`"), Origin::Unknown);
             }

@@ -79,6 +79,8 @@ impl Builder<'_> {
         fn is_handle(ty: Type) -> bool;
         fn element_count(ty: Type) -> Option<u32>;
         fn element_type(ty: Type, index: u32) -> Option<Type>;
+        fn element_offset(ty: Type, index: u32) -> Option<u32>;
+        fn resource_type(ty: Type) -> Type;
         fn struct_name(ty: Type) -> Option<String> => owned;
         fn members(ty: Type) -> Vec<Member>;
         fn offset_of(ty: Type, member: u32) -> Option<u32>;
@@ -114,6 +116,7 @@ impl Builder<'_> {
         fn pointer_type(space: AddressSpace, pointee: Type) -> Type;
         fn zero(ty: Type) -> Value;
         fn composite(ty: Type, elements: &[Value]) -> Option<Value>;
+        fn evaluate(inst: Inst) -> Option<Value>;
         fn count(counter: &str, amount: u64);
     }
 }

@@ -99,8 +99,8 @@ impl Builder<'_> {
     }
 
     /// Builds any instruction. `ty` is the result type of a `var`, `override`, `construct`,
-    /// `convert` or `bitcast`; the others infer theirs. The blocks of an `if` or a `loop` start out
-    /// empty, and a `switch` has no cases.
+    /// `convert`, `bitcast` or `at_byte`; the others infer theirs. The blocks of an `if` or a `loop`
+    /// start out empty, and a `switch` has no cases.
     #[track_caller]
     pub fn emit(&self, op: Op, operands: &[Value], ty: Option<Type>) -> Inst {
         let module = &mut **self.module.borrow_mut();

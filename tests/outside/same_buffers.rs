@@ -1,15 +1,14 @@
-//! Corpus compute shaders, from our SPIR-V and from naga's, on the same seeded buffers.
-
-use std::collections::BTreeMap;
+//! Corpus compute shaders, from our SPIR-V and by other routes, on the same seeded buffers.
 
 use ash::vk::DescriptorType;
 use shaderpass::prelude::*;
-use shaderpass::spirv;
+use shaderpass::{hlsl, spirv};
 
 use crate::checkers::{naga_spirv_for, spirv_val};
 use crate::corpus::CORPUS;
 use crate::lavapipe::{Resource, dispatch, runnable};
-use crate::shaders::{Shader, check_all, options_for};
+use crate::shaders::{Shader, check_all, hlsl_options_for, options_for, tally};
+use crate::slang;
 
 /// The length of each runtime-sized array.
 const ELEMENTS: u32 = 16;
@@ -100,12 +99,23 @@ fn difference(ours: &Resource, theirs: &Resource, layout: &[Leaf]) -> Option<Str
             .zip(b.as_float())
             .is_some_and(|(a, b)| (a - b).abs() <= tolerance * a.abs().max(1.0));
         (a != b && !is_close).then(|| {
-            format!("at byte {offset} of binding {}, we leave {a} and naga {b}", ours.binding)
+            format!(
+                "at byte {offset} of binding {}, our SPIR-V leaves {a} and the other {b}",
+                ours.binding
+            )
         })
     })
 }
 
-fn compare(shader: &Shader, whole: &Module, entry: &str) -> Result<&'static str, String> {
+/// Runs an entry point in another way, or says why it cannot.
+type Route = fn(&Shader, &Module, &str, &mut Vec<Resource>) -> Result<Option<&'static str>, String>;
+
+fn compare(
+    route: Route,
+    shader: &Shader,
+    whole: &Module,
+    entry: &str,
+) -> Result<&'static str, String> {
     let (mut module, mut options) = (whole.clone(), options_for(whole));
     SelectEntryPoint::new().name(entry).run(&mut module).map_err(|error| error.to_string())?;
     let (mut ours, layouts) = match seeded_buffers(&module) {
@@ -115,13 +125,11 @@ fn compare(shader: &Shader, whole: &Module, entry: &str) -> Result<&'static str,
     options.entry = Some(entry.into());
     let code = spirv::write_with(whole, &options).map_err(|error| error.to_string())?;
     spirv_val(&code)?;
-    let Ok(nagas_code) = naga_spirv_for(&shader.read_by_naga()?, Some(entry)).and_then(runnable)
-    else {
-        return Ok("have no valid SPIR-V from naga");
-    };
     let mut theirs = ours.clone();
+    if let Some(reason) = route(shader, whole, entry, &mut theirs)? {
+        return Ok(reason);
+    }
     dispatch(&code, entry, 1, &mut ours);
-    dispatch(&nagas_code, entry, 1, &mut theirs);
     let found = ours
         .iter()
         .zip(&theirs)
@@ -130,9 +138,7 @@ fn compare(shader: &Shader, whole: &Module, entry: &str) -> Result<&'static str,
     found.map_or(Ok("agree"), Err)
 }
 
-#[test]
-#[ignore = "needs the corpus, spirv-tools and lavapipe"]
-fn corpus_compute_shaders_leave_the_same_buffers() {
+fn compare_corpus(name: &str, route: Route) {
     let outcomes = check_all(
         &CORPUS,
         |shader| &shader.path,
@@ -143,12 +149,35 @@ fn corpus_compute_shaders_leave_the_same_buffers() {
                 .into_iter()
                 .filter(|&entry| module.stage(entry) == Some(Stage::Compute));
             entries
-                .map(|entry| compare(shader, &module, module.function_name(entry)))
+                .map(|entry| compare(route, shader, &module, module.function_name(entry)))
                 .collect::<Result<Vec<_>, _>>()
         },
     );
-    let mut counts = BTreeMap::<_, usize>::new();
-    outcomes.into_iter().flatten().for_each(|outcome| *counts.entry(outcome).or_default() += 1);
-    counts.iter().for_each(|(outcome, count)| println!("{count} compute entry points {outcome}"));
+    let counts =
+        tally(&format!("compute entry points, against {name},"), outcomes.into_iter().flatten());
     assert!(counts.contains_key("agree"));
+}
+
+#[test]
+#[ignore = "needs the corpus, spirv-tools and lavapipe"]
+fn corpus_leaves_the_same_buffers_by_nagas_spirv() {
+    compare_corpus("naga", |shader, _, entry, buffers| {
+        let code = naga_spirv_for(&shader.read_by_naga()?, Some(entry)).and_then(runnable);
+        let ran = code.map(|code| dispatch(&code, entry, 1, buffers));
+        Ok(ran.err().map(|_| "have no valid SPIR-V from naga"))
+    });
+}
+
+#[test]
+#[ignore = "needs the corpus, spirv-tools, Slang and lavapipe"]
+fn corpus_leaves_the_same_buffers_by_our_hlsl() {
+    compare_corpus("HLSL", |shader, module, entry, buffers| {
+        let mut options = hlsl_options_for(module);
+        options.entry = Some(entry.into());
+        let Ok(output) = hlsl::write_with(module, &options) else { return Ok(Some("are refused")) };
+        Ok(slang::run(&output, entry, 1, buffers).err().map(|error| {
+            println!("{}: {}", shader.path.display(), error.lines().take(2).collect::<String>());
+            "are not compiled by Slang"
+        }))
+    });
 }

@@ -34,16 +34,26 @@ pub struct ShortCircuit {
     depth: u32,
 }
 
+/// What a language lets an expression do.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    /// Whether operands are evaluated from left to right. If not, what writes stands alone.
+    pub is_ordered: bool,
+    /// Whether a pointer can have a name.
+    pub has_pointers: bool,
+    /// Whether an instruction cannot be part of an expression.
+    pub needs_statement: &'a dyn Fn(Inst) -> bool,
+}
+
 pub struct Plan<'a> {
-    module: &'a Module,
+    pub(super) module: &'a Module,
+    rules: Rules<'a>,
     placements: Table<Inst, Placement>,
     circuits: Table<Inst, Option<ShortCircuit>>,
     /// For the result of a short circuit, its `if`.
     stand_ins: Table<Value, Option<Inst>>,
     /// For each block, how deep its deepest expression is.
     depths: Table<Block, u32>,
-    /// Types whose values need a statement.
-    never_inline: &'a Table<Type, bool>,
     /// In the block being planned: the instructions with effects that have no place yet, in order.
     unplaced: Vec<Inst>,
     unplaced_writes: Vec<Inst>,
@@ -52,7 +62,7 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(module: &'a Module, never_inline: &'a Table<Type, bool>) -> Self {
+    pub fn new(module: &'a Module, rules: Rules<'a>) -> Self {
         let (placements, circuits, stand_ins, depths, unplaced, unplaced_writes, positions, placed) =
             Default::default();
         let mut plan = Self {
@@ -61,7 +71,7 @@ impl<'a> Plan<'a> {
             circuits,
             stand_ins,
             depths,
-            never_inline,
+            rules,
             unplaced,
             unplaced_writes,
             positions,
@@ -149,9 +159,11 @@ impl<'a> Plan<'a> {
         let ty = module.ty(result);
         match module.op(inst) {
             Op::Access | Op::Let if module.is_handle(ty) => true,
-            Op::Access => {
+            Op::Access | Op::AtByte => {
                 module.as_pointer(ty).is_some()
-                    && (module.name(result).is_none() || is_component(module, result))
+                    && (!self.rules.has_pointers
+                        || module.name(result).is_none()
+                        || is_component(module, result))
             }
             _ => false,
         }
@@ -186,6 +198,9 @@ impl<'a> Plan<'a> {
             let uses = 1 + usize::from(store.is_some_and(is_shared));
             if depth < DEEPEST_EXPRESSION
                 && !loads_late
+                && (self.rules.is_ordered
+                    || self.effects(def) != Effects::Writes
+                    || depth == 0 && self.is_last_step(inst))
                 && module.use_count(operand) == uses
                 && self.can_move(def, operand)
             {
@@ -196,6 +211,15 @@ impl<'a> Plan<'a> {
         operands_write || self.effects(inst) == Effects::Writes
     }
 
+    /// Whether a statement evaluates one operand, and only then does anything else.
+    fn is_last_step(&self, inst: Inst) -> bool {
+        let module = self.module;
+        match module.op(inst) {
+            Op::Store => module.def_as::<Var>(module.operands(inst)[0]).is_some(),
+            op => matches!(op, Op::Var | Op::Let | Op::Return | Op::Switch | Op::BreakIf),
+        }
+    }
+
     fn can_move(&self, inst: Inst, result: Value) -> bool {
         let module = self.module;
         let is_last = |stack: &[Inst]| {
@@ -203,7 +227,7 @@ impl<'a> Plan<'a> {
         };
         module.name(result).is_none()
             && !matches!(module.op(inst), Op::Var | Op::Let)
-            && !self.never_inline[module.ty(result)]
+            && !(self.rules.needs_statement)(inst)
             && match self.effects(inst) {
                 Effects::Pure => true,
                 Effects::Reads => is_last(&self.unplaced_writes),
@@ -240,6 +264,9 @@ impl<'a> Plan<'a> {
             .into_iter()
             .filter(|&inst| self.placements[inst] == Placement::Inline);
         let effects = inner.map(|inst| self.effects(inst)).max().unwrap_or(Effects::Pure);
+        if effects == Effects::Writes && !self.rules.is_ordered {
+            return None;
+        }
         let (condition, rhs, result) = (branch.condition, then.value, load.result);
         self.circuits[branch.inst] =
             Some(ShortCircuit { condition, rhs, is_or, result, effects, depth });

@@ -1,0 +1,240 @@
+//! Structs, constants, variables, resources and functions.
+
+use shaderpass_passes::HostBuffers;
+use shaderpass_runtime::prelude::*;
+
+use super::stage_io::wave_intrinsic;
+use super::textures::is_writable;
+use super::{Writer, Written};
+
+/// The most bytes that Direct3D 12 allows in a constant buffer.
+const LARGEST_CONSTANT_BUFFER: u32 = 1 << 16;
+
+/// A resource's kind of register, and its binding.
+type Register = (char, Binding);
+
+impl Writer<'_> {
+    pub(super) fn declarations(&mut self, buffers: HostBuffers) -> Written {
+        let module = self.module;
+        self.structs()?;
+        for constant in module.named_constants().into_iter().filter(|&it| module.use_count(it) > 0)
+        {
+            self.global("static const ", constant, Some(module.unnamed_constant(constant)))?;
+        }
+        let resources: Vec<_> =
+            module.globals().into_iter().filter_map(|var| self.register(var)).collect();
+        for inst in module.insts(module.root()) {
+            self.origin = module.origin(inst);
+            if let Some(Let { result, value, .. }) = module.view(inst) {
+                // Slang writes invalid SPIR-V for a `const` struct that is made from another.
+                self.global("static ", result, Some(value))?;
+            } else if let Some(Var { result, initializer, .. }) = module.view(inst) {
+                match (self.register(result), module.target(result).map(|to| to.space)) {
+                    (Some(register), _) => self.resource(result, register, &resources, buffers)?,
+                    (_, Some(AddressSpace::Workgroup)) => {
+                        self.global("groupshared ", result, None)?
+                    }
+                    _ => self.global("static ", result, initializer)?,
+                }
+            }
+        }
+        for &function in module.analysis::<CallGraph>().callees_first() {
+            self.push(if self.out.is_empty() || self.out.ends_with("\n\n") { "" } else { "\n" });
+            self.function(function)?;
+        }
+        Ok(())
+    }
+
+    /// The types that the text will name.
+    fn used_types(&self) -> Table<Type, bool> {
+        let (module, mut used) = (self.module, Table::new());
+        for inst in module.find_all::<Inst>() {
+            let values = module.operands(inst).iter().copied().chain(module.result(inst));
+            values.for_each(|value| used[module.ty(value)] = true);
+        }
+        for function in module.functions() {
+            let params = module.params(function).into_iter().map(|param| module.ty(param));
+            params.chain(module.result_type(function)).for_each(|ty| used[ty] = true);
+        }
+        for ty in module.types().rev() {
+            if used[ty] {
+                module.type_parts(ty).for_each(|part| used[part] = true);
+            }
+        }
+        used
+    }
+
+    fn structs(&mut self) -> Written {
+        let (module, used) = (self.module, self.used_types());
+        // For each struct of inputs or outputs: its entry point, and whether it holds colours.
+        let mut roles = Table::<Type, Option<(Function, bool)>>::new();
+        for entry in module.entry_points() {
+            module
+                .params(entry)
+                .into_iter()
+                .for_each(|param| roles[module.ty(param)] = Some((entry, false)));
+            let is_colour = module.stage(entry) == Some(Stage::Fragment);
+            module
+                .result_type(entry)
+                .into_iter()
+                .for_each(|ty| roles[ty] = Some((entry, is_colour)));
+        }
+        for ty in module.types().filter(|&ty| used[ty] && module.type_kind(ty) == TypeKind::Struct)
+        {
+            let members = module.members(ty);
+            self.origin = module.struct_origin(ty);
+            self.names.name_struct(ty, "");
+            self.names.name_members(ty, &members);
+            put!(self, "struct {} {{\n", self.names.structs[ty]);
+            self.depth += 1;
+            for (member, name) in members.iter().zip(self.names.members[ty].clone()) {
+                self.start_line();
+                match roles[ty] {
+                    Some((entry, is_colour)) => {
+                        self.origin = module.function_origin(entry);
+                        self.io_field(member.ty, &name, member.io, is_colour)?;
+                    }
+                    None => self.declarator(member.ty, &name)?,
+                }
+                self.push(";\n");
+            }
+            self.depth -= 1;
+            self.push("};\n\n");
+        }
+        Ok(())
+    }
+
+    fn global(&mut self, storage: &str, value: Value, initializer: Option<Value>) -> Written {
+        let to = self.module.target(value);
+        let ty = to.map_or(self.module.ty(value), |to| to.pointee);
+        self.push(storage);
+        self.declarator(ty, &self.names.values[value].clone())?;
+        if to.is_none_or(|to| to.space == AddressSpace::Private) {
+            self.push(" = ");
+            match initializer {
+                Some(initializer) => self.initializer(initializer)?,
+                None => self.zero(ty)?,
+            };
+        }
+        self.push(";\n");
+        Ok(())
+    }
+
+    fn register(&self, var: Value) -> Option<Register> {
+        let module = self.module;
+        let class =
+            match (module.target(var), module.type_kind(module.resource_type(module.ty(var)))) {
+                (Some(to), _) if to.space == AddressSpace::Uniform => 'b',
+                (Some(to), _) if to.access.writes() => 'u',
+                (_, TypeKind::Texture(texture)) if is_writable(texture) => 'u',
+                (_, TypeKind::Sampler | TypeKind::ComparisonSampler) => 's',
+                _ => 't',
+            };
+        module.attributes(var).binding.map(|at| (class, at))
+    }
+
+    fn resource(
+        &mut self,
+        var: Value,
+        (class, at): Register,
+        all: &[Register],
+        buffers: HostBuffers,
+    ) -> Written {
+        let (module, name) = (self.module, self.names.values[var].clone());
+        let whole = module.target(var).map_or(module.ty(var), |to| to.pointee);
+        let (one, attributes) = (module.resource_type(whole), module.attributes(var));
+        let count = module.element_count(whole).unwrap_or(u32::MAX);
+        let is_inside = |&(kind, other): &Register| {
+            (kind, other.group) == (class, at.group)
+                && other > at
+                && other.binding - at.binding < count
+        };
+        if one != whole && all.iter().any(is_inside) {
+            return self
+                .refuse("a binding array whose registers reach the next binding of its kind");
+        }
+        if class == 'b' && module.size_of(one) > LARGEST_CONSTANT_BUFFER {
+            return self.refuse("a uniform buffer of more than 64 KiB");
+        }
+        for (place, contents) in [
+            (buffers.immediates, "the immediates"),
+            (buffers.workgroup_count, "the number of workgroups in x, y and z"),
+            (buffers.first_indices, "the first vertex in x, and the first instance in y"),
+        ] {
+            place
+                .filter(|&place| place == at)
+                .into_iter()
+                .for_each(|_| put!(self, "// The host puts {contents} here.\n"));
+        }
+        let register = format!(" : register({class}{}, space{})", at.binding, at.group);
+        match class {
+            'b' if one == whole => {
+                put!(
+                    self,
+                    "cbuffer {}{register} {{ ",
+                    self.names.claim_global(None, &format!("{name}_buffer"))
+                );
+                return self.declarator(whole, &name).map(|()| self.push("; };\n"));
+            }
+            'b' => put!(self, "ConstantBuffer<{}>", self.names.structs[one]),
+            _ if module.type_kind(one) == TypeKind::Bytes => {
+                let is_coherent = class == 'u' && (attributes.coherent || attributes.volatile);
+                self.push(if is_coherent { "globallycoherent " } else { "" });
+                self.push(if class == 'u' { "RWByteAddressBuffer" } else { "ByteAddressBuffer" });
+            }
+            _ => self.base_type(one)?,
+        }
+        put!(self, " {name}");
+        self.lengths(whole);
+        put!(self, "{register};\n");
+        Ok(())
+    }
+
+    fn function(&mut self, function: Function) -> Written {
+        let (module, name) = (self.module, self.names.functions[function].clone());
+        self.origin = module.function_origin(function);
+        match module.result_type(function) {
+            // Only a `typedef` lets a function return an array.
+            Some(ty) if matches!(module.type_kind(ty), TypeKind::Array { .. }) => {
+                let alias = self.names.claim_global(None, &format!("{name}_result"));
+                self.push("typedef ");
+                self.declarator(ty, &alias).map(|()| put!(self, ";\n{alias}"))?;
+            }
+            result => {
+                if module.stage(function).is_some() {
+                    self.entry_attributes(function)?;
+                }
+                match result {
+                    Some(ty) => self.base_type(ty)?,
+                    None => self.push("void"),
+                }
+            }
+        }
+        self.push(" ");
+        self.names.enter_function(function);
+        let io_of = |param| module.attributes(param).io;
+        let (computed, passed): (Vec<_>, Vec<_>) = module
+            .params(function)
+            .into_iter()
+            .partition(|&param| wave_intrinsic(io_of(param)).is_some());
+        self.around(&name, |writer| {
+            writer.separated(passed, |writer, param| {
+                if io_of(param) == Io::NONE {
+                    writer.push(if module.target(param).is_some() { "inout " } else { "" });
+                    return writer.declare(param);
+                }
+                let name = writer.names.declare(param, "input");
+                writer.io_field(module.ty(param), &name, io_of(param), false)
+            })
+        })?;
+        self.push(" {\n");
+        for param in computed {
+            self.push("    ");
+            self.declare(param)?;
+            put!(self, " = {}();\n", wave_intrinsic(io_of(param)).unwrap_or_default());
+        }
+        self.indented(&self.plan.statements(module.body(function)))?;
+        self.line("}");
+        Ok(())
+    }
+}

@@ -1,0 +1,205 @@
+//! Loads, stores and atomics, and the other instructions whose result HLSL gives in an argument.
+
+use shaderpass_runtime::prelude::*;
+
+use super::{Writer, Written};
+use crate::text::precedence::{Level, symbol};
+
+/// Whether an instruction takes several statements, and so cannot be part of an expression.
+pub fn has_out_argument(module: &Module, inst: Inst) -> bool {
+    use BuiltinFn::*;
+    match module.op(inst) {
+        Op::Builtin(function) => {
+            matches!(
+                function,
+                ArrayLength
+                    | TextureDimensions
+                    | TextureNumLayers
+                    | TextureNumLevels
+                    | TextureNumSamples
+            ) || function.name().starts_with("atomic")
+        }
+        Op::Bitcast => module.view::<Bitcast>(inst).is_some_and(|cast| {
+            let is_double = |value| module.ty(value).scalar() == Some(Scalar::F64);
+            is_double(cast.value) != is_double(cast.result)
+        }),
+        _ => false,
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// The buffer and the offset, if a pointer is into a byte-address buffer.
+    fn address(&self, pointer: Value) -> Option<&'a [Value]> {
+        let module = self.module;
+        module
+            .def(pointer)
+            .filter(|&def| module.op(def) == Op::AtByte)
+            .map(|def| module.operands(def))
+    }
+
+    /// `buffer.Load3(offset` or the like, left open. Returns the type that the method works on.
+    fn open_method(&mut self, name: &str, address: &[Value], ty: Type) -> Written<Type> {
+        self.within(address[0], Level::Primary)?;
+        self.push(name);
+        let words = match ty.as_lanes() {
+            Some((scalar, lanes)) if scalar.size() == 4 => {
+                self.push(["", "", "2", "3", "4"][lanes as usize]);
+                ty.with_scalar(Scalar::U32)
+            }
+            _ => {
+                self.push("<");
+                self.base_type(ty).map(|()| self.push(">"))?;
+                ty
+            }
+        };
+        self.push("(");
+        self.value(address[1]).map(|_| words)
+    }
+
+    pub(super) fn load(&mut self, pointer: Value, ty: Type) -> Written<Level> {
+        let Some(address) = self.address(pointer) else { return self.value(pointer) };
+        let is_words = ty.scalar().is_some_and(|scalar| scalar.size() == 4);
+        let raw = if is_words { ty.with_scalar(Scalar::U32) } else { ty };
+        self.bits_as(raw, ty, |writer| {
+            writer.open_method(".Load", address, ty).map(|_| writer.push(")"))
+        })
+    }
+
+    pub(super) fn store(&mut self, store: Store) -> Written {
+        let (module, ty) = (self.module, self.module.ty(store.value));
+        if let Some(address) = self.address(store.pointer) {
+            let raw = self.open_method(".Store", address, ty)?;
+            self.push(", ");
+            self.bits_as(ty, raw, |writer| writer.typed(store.value, Level::Argument))?;
+            self.push(")");
+            return Ok(());
+        }
+        self.value(store.pointer)?;
+        let is_lanewise = |binary: &Binary| {
+            !module.ty(binary.rhs).is_matrix() && ty.scalar() != Some(Scalar::Bool)
+        };
+        let Some(Binary { operator, rhs, .. }) = self.plan.compound(store).filter(is_lanewise)
+        else {
+            self.push(" = ");
+            return self.value(store.value).map(drop);
+        };
+        match (operator, module.as_index(rhs).filter(|_| module.name(rhs).is_none())) {
+            (BinaryOp::Add, Some(1)) => self.push("++"),
+            (BinaryOp::Sub, Some(1)) => self.push("--"),
+            _ => {
+                put!(self, " {}= ", symbol(operator));
+                self.value(rhs)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The statements of an instruction that [`has_out_argument`], without the last semicolon.
+    pub(super) fn with_out_argument(&mut self, inst: Inst) -> Written {
+        let module = self.module;
+        match (module.view::<BuiltinCall>(inst), module.result(inst)) {
+            (Some(call), _) if call.function.effects() == Effects::Writes => self.atomic(&call),
+            (Some(call), Some(result)) if call.function == BuiltinFn::ArrayLength => {
+                self.declare(result)?;
+                self.next_statement();
+                self.within(call.args[0], Level::Primary)?;
+                put!(self, ".GetDimensions({})", self.names.values[result]);
+                Ok(())
+            }
+            (Some(call), Some(result)) => self.texture_query(&call, result),
+            _ => module.view(inst).map_or(Ok(()), |cast| self.bitcast_of_double(cast)),
+        }
+    }
+
+    /// A new variable with a value, or with none.
+    fn temporary(&mut self, ty: Type, name: &str, value: Option<Value>) -> Written<String> {
+        let name = self.names.claim_local(None, name);
+        self.declarator(ty, &name)?;
+        if let Some(value) = value {
+            self.push(" = ");
+            self.value(value)?;
+        }
+        self.next_statement();
+        Ok(name)
+    }
+
+    fn bitcast_of_double(&mut self, Bitcast { result, value, .. }: Bitcast) -> Written {
+        let (from, to) = (self.module.ty(value), self.module.ty(result));
+        let (words, wide) = (from.with_scalar(Scalar::U32), from.with_scalar(Scalar::U64));
+        if to.scalar() == Some(Scalar::F64) {
+            let bits = self.temporary(wide, "bits", Some(value))?;
+            self.declare(result)?;
+            self.push(" = asdouble(");
+            self.base_type(words).map(|()| put!(self, "({bits}), "))?;
+            return self.base_type(words).map(|()| put!(self, "({bits} >> 32u))"));
+        }
+        let (low, high) =
+            (self.temporary(words, "low", None)?, self.temporary(words, "high", None)?);
+        self.around("asuint", |writer| {
+            writer.value(value).map(|_| put!(writer, ", {low}, {high}"))
+        })?;
+        self.next_statement();
+        self.declare(result)?;
+        self.push(" = (");
+        self.base_type(to).map(|()| put!(self, "({high}) << 32u) | "))?;
+        self.base_type(to).map(|()| put!(self, "({low})"))
+    }
+
+    fn atomic(&mut self, call: &BuiltinCall) -> Written {
+        use BuiltinFn::*;
+        let (module, pointer) = (self.module, call.args[0]);
+        let Some(TypeKind::Atomic(scalar)) =
+            module.target(pointer).map(|to| module.type_kind(to.pointee))
+        else {
+            return self.refuse(format_args!("`{}`", call.function));
+        };
+        let address = self.address(pointer);
+        let (operation, fixed) = match (call.function, scalar.is_float()) {
+            (AtomicLoad, true) => ("CompareExchangeFloatBitwise", ", 0.0f, 0.0f"),
+            (AtomicStore | AtomicExchange, true) if address.is_some() => ("ExchangeFloat", ""),
+            (AtomicStore | AtomicExchange, _) => ("Exchange", ""),
+            (_, true) => return self.refuse("arithmetic on an `atomic<f32>`"),
+            (AtomicLoad, _) => ("Or", ", 0"),
+            (AtomicCompareExchangeWeak, _) => ("CompareExchange", ""),
+            (function, _) => (&function.name()["atomic".len()..], ""),
+        };
+        let expected = module.argument(call, "expected");
+        let expected =
+            expected.map(|it| self.temporary(scalar.into(), "expected", Some(it))).transpose()?;
+        let old = match call.result.filter(|_| expected.is_none()) {
+            Some(result) => {
+                self.declare(result)?;
+                self.next_statement();
+                self.names.values[result].clone()
+            }
+            None => self.temporary(scalar.into(), "old", None)?,
+        };
+        match address {
+            Some(address) => {
+                self.within(address[0], Level::Primary)?;
+                put!(
+                    self,
+                    ".Interlocked{operation}{}(",
+                    if scalar.size() == 8 { "64" } else { "" }
+                );
+                self.value(address[1])?
+            }
+            None => {
+                put!(self, "Interlocked{operation}(");
+                self.value(pointer)?
+            }
+        };
+        expected.iter().for_each(|expected| put!(self, ", {expected}"));
+        if let Some(value) = module.argument(call, "value") {
+            self.push(", ");
+            self.typed(value, Level::Argument)?;
+        }
+        put!(self, "{fixed}, {old})");
+        if let Some((result, expected)) = call.result.zip(expected) {
+            self.next_statement();
+            self.declare(result)?;
+            put!(self, " = {{{old}, {old} == {expected}}}");
+        }
+        Ok(())
+    }
+}

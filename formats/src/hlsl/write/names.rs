@@ -1,0 +1,60 @@
+//! What HLSL allows as a name.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use crate::text::names::{Lexicon, with_only};
+
+pub const HLSL: Lexicon = Lexicon {
+    identifier,
+    is_needed: |_| false,
+    is_needed_globally: |_| false,
+    calls_builtins_by_name: false,
+    members_hide_types: true,
+};
+
+/// Keywords, types and intrinsic functions, but for the families that `is_reserved` knows.
+static RESERVED: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| include_str!("reserved.txt").split_whitespace().collect());
+
+const SCALARS: &str = "bool double dword float float16_t float32_t float64_t half int int16_t \
+    int32_t int64_t min10float min12int min16float min16int min16uint uint uint16_t uint32_t uint64_t";
+
+/// How the names of the constants of ray tracing and sampler feedback start.
+const FAMILIES: &[&str] = &[
+    "CANDIDATE_",
+    "COMMITTED_",
+    "HIT_KIND_",
+    "RAY_FLAG",
+    "RAYQUERY_FLAG",
+    "RAYTRACING_PIPELINE_FLAG",
+    "SAMPLER_FEEDBACK_",
+];
+
+fn is_reserved(word: &str) -> bool {
+    let is_shaped =
+        |shape: &[u8]| matches!(shape, [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']);
+    let is_numeric = || {
+        let mut shapes = SCALARS.split(' ').filter_map(|scalar| word.strip_prefix(scalar));
+        shapes.any(|shape| is_shaped(shape.as_bytes()))
+    };
+    // The words of the effects framework count in any case.
+    let is_effect = |known: &&str| word.eq_ignore_ascii_case(known);
+    RESERVED.contains(word)
+        || word.starts_with(['b', 'd', 'f', 'h', 'i', 'm', 'u']) && is_numeric()
+        || FAMILIES.iter().any(|prefix| word.starts_with(prefix))
+        || ["asm", "decl", "pass", "technique"].iter().any(is_effect)
+}
+
+fn identifier(name: &str) -> Cow<'_, str> {
+    let mut name = with_only(name, |c| c.is_ascii_alphanumeric() || c == '_');
+    if !name.starts_with(|c: char| !c.is_ascii_digit()) || name.starts_with("__") {
+        name = format!("v{name}").into();
+    }
+    if is_reserved(&name) {
+        name.to_mut().push('_');
+    }
+    name
+}

@@ -1,0 +1,142 @@
+//! Entry points: their attributes, and the semantics of their inputs and outputs.
+
+use shaderpass_runtime::prelude::*;
+
+use super::{Writer, Written};
+use crate::text::precedence::Level;
+
+/// Direct3D 12's limits on a thread group.
+const MOST_THREADS: u64 = 1024;
+const DEEPEST_GROUP: u32 = 64;
+
+fn system_value(builtin: Builtin) -> Option<&'static str> {
+    use Builtin::*;
+    Some(match builtin {
+        Position => "SV_Position",
+        VertexIndex => "SV_VertexID",
+        InstanceIndex => "SV_InstanceID",
+        ViewIndex => "SV_ViewID",
+        ClipDistances => "SV_ClipDistance",
+        CullDistances => "SV_CullDistance",
+        FrontFacing => "SV_IsFrontFace",
+        FragDepth => "SV_Depth",
+        PrimitiveIndex => "SV_PrimitiveID",
+        Barycentric => "SV_Barycentrics",
+        BarycentricNoPerspective => "SV_Barycentrics1",
+        SampleIndex => "SV_SampleIndex",
+        SampleMask => "SV_Coverage",
+        GlobalInvocationId => "SV_DispatchThreadID",
+        LocalInvocationId => "SV_GroupThreadID",
+        LocalInvocationIndex => "SV_GroupIndex",
+        WorkgroupId => "SV_GroupID",
+        _ => return None,
+    })
+}
+
+/// The intrinsic that gives an input which has no semantic.
+pub fn wave_intrinsic(io: Io) -> Option<&'static str> {
+    match io.builtin? {
+        Builtin::SubgroupSize => Some("WaveGetLaneCount"),
+        Builtin::SubgroupInvocationId => Some("WaveGetLaneIndex"),
+        _ => None,
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn entry_attributes(&mut self, entry: Function) -> Written {
+        let module = self.module;
+        if module.function_name(entry) != self.names.functions[entry] {
+            put!(
+                self,
+                "// The entry point {:?}.\n",
+                module.function_name(entry).escape_default().to_string()
+            );
+        }
+        if let Some(size) = module.workgroup_size(entry) {
+            let [x, y, z] = size.map(|extent| module.as_index(extent).unwrap_or(1));
+            let threads = (u64::from(x) * u64::from(y)).saturating_mul(z.into());
+            if threads > MOST_THREADS || z > DEEPEST_GROUP {
+                return self.refuse(format_args!(
+                    "a workgroup of more than {MOST_THREADS} invocations, or deeper than {DEEPEST_GROUP}"
+                ));
+            }
+            put!(self, "[numthreads({x}, {y}, {z})]\n");
+        }
+        if module.early_depth_test(entry) == Some(EarlyDepthTest::Force) {
+            self.line("[earlydepthstencil]");
+        }
+        Ok(())
+    }
+
+    /// Declares an input or an output. `is_colour` says that locations are render targets.
+    pub(super) fn io_field(
+        &mut self,
+        mut ty: Type,
+        name: &str,
+        io: Io,
+        is_colour: bool,
+    ) -> Written {
+        let module = self.module;
+        let is_linear = io.interpolation == Some(Interpolation::Linear)
+            || io.builtin == Some(Builtin::BarycentricNoPerspective);
+        let is_flat =
+            matches!(io.interpolation, Some(Interpolation::Flat | Interpolation::PerVertex));
+        for (applies, modifier) in [
+            (io.invariant, "precise "),
+            (is_flat && io.location.is_some() && !is_colour, "nointerpolation "),
+            (is_linear, "noperspective "),
+            (io.sampling == Some(Sampling::Centroid), "centroid "),
+            (io.sampling == Some(Sampling::Sample), "sample "),
+        ] {
+            self.push(if applies { modifier } else { "" });
+        }
+        let Some(builtin) = io.builtin else {
+            if io.interpolation == Some(Interpolation::PerVertex) {
+                ty = module.element_type(ty, 0).unwrap_or(ty);
+            }
+            self.declarator(ty, name)?;
+            let index = io.blend_source.or(io.location).unwrap_or(0);
+            put!(self, " : {}{index}", if is_colour { "SV_Target" } else { "TEXCOORD" });
+            return Ok(());
+        };
+        let Some(semantic) = system_value(builtin) else {
+            return self.refuse(format_args!("the builtin `{builtin}`"));
+        };
+        let Some(distances) = module.element_count(ty).filter(|_| module.is_aggregate(ty)) else {
+            return self.declarator(ty, name).map(|()| put!(self, " : {semantic}"));
+        };
+        // Distances go in up to two vectors, over which a brace list spreads the array.
+        self.declarator(Type::vector(Scalar::F32, distances.min(4)), name)?;
+        put!(self, " : {semantic}0");
+        if distances > 4 {
+            self.next_statement();
+            self.declarator(Type::vector(Scalar::F32, distances - 4), &format!("{name}_from_4"))?;
+            put!(self, " : {semantic}1");
+        }
+        Ok(())
+    }
+
+    /// The brace list of an input's values at the three vertices, if an access is to one.
+    pub(super) fn per_vertex_input(
+        &mut self,
+        base: Value,
+        indices: &[Value],
+    ) -> Written<Option<Level>> {
+        let (module, ty) = (self.module, self.module.ty(base));
+        let is_input = module.def(base).is_none() && module.type_kind(ty) == TypeKind::Struct;
+        let is_per_vertex = |&member: &usize| {
+            module.members(ty)[member].io.interpolation == Some(Interpolation::PerVertex)
+        };
+        let is_array = |&member: &u32| {
+            module.element_type(ty, member).is_some_and(|it| module.is_aggregate(it))
+        };
+        let member = module.as_index(indices[0]).filter(|member| is_input && is_array(member));
+        let Some(member) = member.map(|member| member as usize).filter(is_per_vertex) else {
+            return Ok(None);
+        };
+        let input = format!("{}.{}", self.names.values[base], self.names.members[ty][member]);
+        let at = |vertex| format!("GetAttributeAtVertex({input}, {vertex})");
+        put!(self, "{{{}, {}, {}}}", at(0), at(1), at(2));
+        Ok(Some(Level::Primary))
+    }
+}

@@ -1,0 +1,4 @@
+//! Passes and pieces that change how buffers are declared and reached, for more than one target.
+
+pub mod retype;
+pub mod split_buffer_accesses;

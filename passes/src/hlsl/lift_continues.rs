@@ -1,0 +1,114 @@
+use std::collections::BTreeMap;
+use std::iter::successors;
+
+use rustc_hash::FxHashMap;
+use shaderpass::prelude::*;
+
+/// Leaves `continue` only where C's statement of that name does the job, on every driver.
+///
+/// One inside a `switch` sets a flag and breaks, since drivers get it wrong. And C has no
+/// continuing block, only the step of a `for`. So in a loop whose continuing block does more than
+/// step a variable, the part of the body that can continue moves into a loop that runs once, and
+/// each `continue` breaks from that. The continuing block can then simply follow the body.
+#[pass(allows(any))]
+pub fn lift_continues(module: &mut Module) {
+    let mut pending = module.find_all::<Inst>();
+    pending.retain(|&inst| module.op(inst) == Op::Continue);
+    let (mut flags, mut by_loop) = (FxHashMap::default(), BTreeMap::<Inst, Vec<Inst>>::new());
+    while let Some(inst) = pending.pop() {
+        let Some(left) = left_by_break(module, inst) else { continue };
+        if module.op(left) == Op::Loop {
+            by_loop.entry(left).or_default().push(inst);
+            continue;
+        }
+        let flag = *flags.entry(left).or_insert_with(|| {
+            let (flag, jump) = add_flag(module, left, "continues", Op::Continue);
+            pending.push(jump);
+            flag
+        });
+        module.before(inst).store(flag, true);
+        replace_terminator(module, inst, Op::Break);
+    }
+    for (the_loop, continues) in by_loop {
+        if let Some(the_loop) = module.view(the_loop).filter(|&each| !only_steps(module, each)) {
+            run_once(module, the_loop, &continues);
+        }
+    }
+}
+
+/// An instruction, and then each that it is inside.
+fn outwards(module: &Module, inst: Inst) -> impl Iterator<Item = Inst> {
+    successors(Some(inst), |&inst| module.owner(module.block_of(inst)))
+}
+
+fn left_by_break(module: &Module, inst: Inst) -> Option<Inst> {
+    outwards(module, inst).skip(1).find(|&owner| module.op(owner) != Op::If)
+}
+
+fn replace_terminator(module: &mut Module, old: Inst, new: Op) -> Inst {
+    let block = module.block_of(old);
+    module.remove(old);
+    module.at_end(block).emit(new, &[], None)
+}
+
+/// Declares a flag before a loop or a switch, and jumps after it if the flag is set.
+fn add_flag(module: &mut Module, inst: Inst, name: &str, jump: Op) -> (Value, Inst) {
+    let flag = module.before(inst).var(name, false);
+    let (b, mut built) = (module.after(inst), inst);
+    b.if_then(b.load(flag), || built = b.emit(jump, &[], None));
+    (flag, built)
+}
+
+/// Whether the continuing block is empty, or no more than `i += 1` on an outer variable.
+fn only_steps(module: &Module, Loop { body, continuing, .. }: Loop) -> bool {
+    let is_temporary = |value| module.use_count(value) == 1 && module.name(value).is_none();
+    let steps = || {
+        let [load, change, store, exit] = module.insts(continuing)[..] else { return None };
+        let (load, change) = (module.view::<Load>(load)?, module.view::<Binary>(change)?);
+        let (store, var) = (module.view::<Store>(store)?, module.def_as::<Var>(load.pointer)?);
+        let is_local = module.target(var.result)?.space == AddressSpace::Function;
+        Some(
+            (change.lhs, store.value, store.pointer) == (load.result, change.result, var.result)
+                && module.is_constant(change.rhs)
+                && is_temporary(load.result)
+                && is_temporary(change.result)
+                && is_local
+                && module.block_of(var.inst) != body
+                && module.op(exit) == Op::Exit,
+        )
+    };
+    module.is_empty(continuing) || steps() == Some(true)
+}
+
+fn run_once(module: &mut Module, Loop { body, .. }: Loop, continues: &[Inst]) {
+    let mut can_continue = Table::<Inst, bool>::new();
+    for &inst in continues {
+        let statement = outwards(module, inst).find(|&each| module.block_of(each) == body);
+        statement.into_iter().for_each(|statement| can_continue[statement] = true);
+    }
+    // The continuing block uses no value from here on, so these can leave its scope.
+    let moved: Vec<_> = module.insts(body).into_iter().skip_while(|&i| !can_continue[i]).collect();
+    if let [only] = moved[..] {
+        replace_terminator(module, only, Op::Exit);
+        return;
+    }
+    let once = module.before(moved[0]).emit(Op::Loop, &[], None);
+    let [inner, between] = module.blocks(once)[..] else { return };
+    moved.into_iter().for_each(|inst| module.move_to(inst, Position::End(inner)));
+    [body, between]
+        .into_iter()
+        .for_each(|block| _ = module.at_end(block).emit(Op::Exit, &[], None));
+
+    let is_break = |&inst: &Inst| {
+        module.op(inst) == Op::Break && left_by_break(module, inst).is_some_and(|left| left == once)
+    };
+    let breaks: Vec<_> = module.walk(inner).filter(is_break).collect();
+    if !breaks.is_empty() {
+        let (flag, _) = add_flag(module, once, "breaks", Op::Break);
+        breaks.into_iter().for_each(|inst| module.before(inst).store(flag, true));
+    }
+    let end = module.terminator(inner).filter(|&end| module.op(end) == Op::Exit);
+    for inst in continues.iter().copied().chain(end) {
+        replace_terminator(module, inst, Op::Break);
+    }
+}

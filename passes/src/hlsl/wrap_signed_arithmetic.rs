@@ -1,0 +1,50 @@
+use rustc_hash::FxHashSet;
+use shaderpass::prelude::*;
+
+use crate::safety::counted_loop::CountedLoop;
+
+/// Adds, subtracts, multiplies and negates signed integers as unsigned ones.
+///
+/// WGSL's integers wrap, and DXC assumes that signed ones never do. The step of a plain counted
+/// loop cannot, and is left alone.
+///
+/// ```wgsl
+/// return a * b + 1;
+/// ```
+///
+/// becomes
+///
+/// ```wgsl
+/// return i32(u32(a) * u32(b) + 1u);
+/// ```
+#[pass(allows(any))]
+pub fn wrap_signed_arithmetic(module: &mut Module) {
+    let steps = FxHashSet::from_iter(CountedLoop::all(module).into_iter().map(|each| each.change));
+    module.rewrite(|b, inst: Inst| {
+        use {BinaryOp::*, UnaryOp::Neg};
+        let op @ (Op::Binary(Add | Sub | Mul) | Op::Unary(Neg)) = b.op(inst) else { return None };
+        let signed = b.ty(b.result(inst)?).scalar().filter(|scalar| scalar.is_signed())?;
+        if steps.contains(&inst) || b.function().is_none() {
+            return None;
+        }
+        let operands: Vec<_> = b.operands(inst).into_iter().map(|x| unsigned(b, x)).collect();
+        let wrapped = match op {
+            Op::Unary(_) => b.sub(0, operands[0]),
+            _ => b.value(op, &operands, None),
+        };
+        Some(b.convert(wrapped, signed))
+    });
+}
+
+fn unsigned(b: &Builder<'_>, value: Value) -> Value {
+    let scalar = b.ty(value).scalar().map_or(Scalar::U32, Scalar::unsigned);
+    match b.def_as::<Convert>(value) {
+        Some(cast) if b.ty(cast.value).scalar() == Some(scalar) && b.name(value).is_none() => {
+            cast.value
+        }
+        _ => {
+            let cast = b.convert(value, scalar);
+            b.def(cast).and_then(|cast| b.evaluate(cast)).unwrap_or(cast)
+        }
+    }
+}

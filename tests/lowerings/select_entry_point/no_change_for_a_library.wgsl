@@ -1,0 +1,5 @@
+// pipeline: select_entry_point
+fn helper() {}
+
+// ---- expected ----
+// unchanged

@@ -1,0 +1,102 @@
+//! Our HLSL, judged by the real DXC. `.ci/dxc/run` sets it up and runs these tests.
+
+use std::fmt::Write;
+use std::process::Command;
+
+use shaderpass::hlsl::{self, Output};
+use shaderpass::ir::Stage;
+
+use crate::cases::cases;
+use crate::checkers::{run, tool};
+use crate::corpus::CORPUS;
+use crate::shaders::{Shader, check_all, hlsl_options_for, tally};
+
+/// Compiles every entry point of each shader, with one start of DXC, and gives each one's errors.
+fn errors(outputs: &[&Output]) -> Vec<Vec<String>> {
+    let (folder, mut jobs) = (tempfile::tempdir().unwrap(), String::new());
+    for (index, output) in outputs.iter().enumerate() {
+        std::fs::write(folder.path().join(format!("{index}.hlsl")), &output.text).unwrap();
+        for entry in &output.entry_points {
+            let (name, profile) = match entry.stage {
+                Stage::Vertex => (&entry.hlsl_name, "vs"),
+                Stage::Fragment => (&entry.hlsl_name, "ps"),
+                _ => (&entry.hlsl_name, "cs"),
+            };
+            writeln!(jobs, "{index}.hlsl -E {name} -T {profile}_6_6 -HV 2021 -enable-16bit-types")
+                .unwrap();
+        }
+    }
+    let mut wine = Command::new("wine");
+    let answers =
+        run(wine.arg(tool("dxc/compile.exe")).current_dir(folder.path()), jobs.as_bytes());
+    let answers = String::from_utf8(answers.unwrap()).unwrap();
+    let mut answers = answers.split_terminator('\x0c');
+    let of_shader = |output: &&Output| {
+        let own = output.entry_points.iter().map(|_| answers.next().expect("DXC stopped early"));
+        own.filter(|answer| !answer.starts_with("ok")).map(str::to_owned).collect()
+    };
+    outputs.iter().map(of_shader).collect()
+}
+
+/// Fails unless DXC compiles all that we write. Returns what we refuse.
+fn check(shaders: &[Shader]) -> Vec<String> {
+    let written = check_all(
+        shaders,
+        |shader| &shader.path,
+        |shader| {
+            let module = shader.read()?;
+            match hlsl::write_with(&module, &hlsl_options_for(&module)) {
+                Err(error) if error.message().contains("does not support") => {
+                    println!("{}: {}", shader.path.display(), error.message());
+                    Ok(Err(error.message().to_owned()))
+                }
+                other => other.map(Ok).map_err(|error| error.to_string()),
+            }
+        },
+    );
+    let accepted: Vec<_> = shaders
+        .iter()
+        .zip(&written)
+        .filter_map(|(shader, it)| Some((shader, it.as_ref().ok()?)))
+        .collect();
+    let batches: Vec<_> = accepted.chunks(200).collect();
+    let verdicts = check_all(
+        &batches,
+        |batch| &batch[0].0.path,
+        |batch| Ok(errors(&batch.iter().map(|pair| pair.1).collect::<Vec<_>>())),
+    );
+    let verdicts: Vec<_> = accepted.iter().zip(verdicts.into_iter().flatten()).collect();
+    check_all(
+        &verdicts,
+        |(pair, _)| &pair.0.path,
+        |(_, errors)| errors.first().map_or(Ok(()), |error| Err(error.replace(['\r', '\n'], " "))),
+    );
+    let entries: usize = accepted.iter().map(|(_, output)| output.entry_points.len()).sum();
+    println!("{entries} entry points of {} shaders compile", accepted.len());
+    written.into_iter().filter_map(Result::err).collect()
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn it_tells_good_from_bad() {
+    let module = shaderpass::wgsl::read("@compute @workgroup_size(1) fn main() {}").unwrap();
+    let good = hlsl::write_with(&module, &<_>::default()).unwrap();
+    let mut bad = good.clone();
+    bad.text += "int first(int all[1]) { return first({1}); }";
+    let errors = errors(&[&good, &bad]);
+    assert!(errors[0].is_empty() && errors[1].len() == 1, "{errors:?}");
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn it_compiles_every_case() {
+    assert_eq!(check(&cases()), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs the corpus, spirv-as and DXC"]
+fn it_compiles_the_corpus_but_for_named_refusals() {
+    let refusals = check(&CORPUS);
+    tally("refused:", refusals.iter().map(String::as_str));
+    assert!(100 * refusals.len() < CORPUS.len(), "more than 1% are refused");
+}
