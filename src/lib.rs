@@ -23,7 +23,8 @@
 //! | write a pass | [`#[pass]`](macro@pass), [`Module::rewrite`], [`ir::Builder`] |
 //! | compose passes | [`Pipeline`], [`pipeline!`], [`passes`] |
 //! | read and write shaders | [`Format`], or the module of each format |
-//! | test a pass | [`testing`] |
+//! | test a pass | [`testing`], [`verify`], [`Pipeline::reduce`] |
+//! | run a shader | [`eval`] |
 //!
 //! # Features
 //!
@@ -50,7 +51,8 @@ pub use shaderpass_formats::wgsl;
 #[doc(hidden)]
 pub use shaderpass_runtime::__private;
 pub use shaderpass_runtime::{
-    Diagnostic, Module, Pass, PassError, PassResult, Pipeline, analysis, ir, pass, pipeline, preset,
+    Diagnostic, Module, Pass, PassError, PassResult, Pipeline, analysis, eval, ir, pass, pipeline,
+    preset, verify,
 };
 
 /// The built-in passes.

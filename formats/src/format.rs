@@ -1,5 +1,6 @@
 //! Choosing a reader or a writer at run time.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
@@ -41,6 +42,24 @@ impl Format {
         })
     }
 
+    /// The usual extension of its files.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Wgsl => "wgsl",
+            Self::Spirv => "spv",
+            Self::Glsl(Stage::Vertex) => "vert",
+            Self::Glsl(Stage::Fragment) => "frag",
+            Self::Glsl(_) => "comp",
+            Self::Hlsl => "hlsl",
+            Self::Ir => "sir",
+        }
+    }
+
+    /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark.
+    pub fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
+        crate::encoding::decode(name, bytes)
+    }
+
     /// Reads and validates a shader. `name` is what messages call it.
     pub fn read(self, name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
         match self {
@@ -49,13 +68,13 @@ impl Format {
                 Origin::Unknown,
                 "",
             )),
-            Self::Ir => Module::parse_named(name, text(name, bytes)?),
+            Self::Ir => Module::parse_named(name, &Self::decode(name, bytes)?),
             #[cfg(feature = "wgsl")]
-            Self::Wgsl => crate::wgsl::read_named(name, text(name, bytes)?),
+            Self::Wgsl => crate::wgsl::read_named(name, &Self::decode(name, bytes)?),
             #[cfg(feature = "spirv")]
             Self::Spirv => crate::spirv::read_named(name, bytes),
             #[cfg(feature = "glsl")]
-            Self::Glsl(stage) => crate::glsl::read_named(name, text(name, bytes)?, stage),
+            Self::Glsl(stage) => crate::glsl::read_named(name, &Self::decode(name, bytes)?, stage),
             #[allow(unreachable_patterns, reason = "reached only where a feature is off")]
             _ => Err(self.lacks_feature()),
         }
@@ -101,12 +120,4 @@ impl fmt::Display for Format {
             Self::Ir => "ir",
         })
     }
-}
-
-fn text<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a str, Diagnostic> {
-    str::from_utf8(bytes).map_err(|error| {
-        let at = error.valid_up_to() as u32;
-        let place = Origin::Shader { start: at, end: at + 1 };
-        Diagnostic::new("this is not UTF-8 text").at(Some(&Source::binary(name)), place, "")
-    })
 }

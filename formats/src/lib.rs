@@ -4,6 +4,7 @@
 
 #[cfg(any(feature = "glsl", feature = "naga31", feature = "spirv", feature = "wgsl"))]
 mod bridge;
+mod encoding;
 mod format;
 #[cfg(feature = "glsl")]
 pub mod glsl;

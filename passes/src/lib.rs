@@ -6,12 +6,14 @@ mod buffers;
 mod expansions;
 mod hlsl;
 mod io;
+mod optimize;
 mod safety;
 mod specialize;
 mod spirv;
 mod wgsl;
 mod workarounds;
 
+pub use buffers::remap_bindings::{RemapBindings, remap_bindings};
 pub use buffers::split_buffer_accesses::{SplitBufferAccesses, split_buffer_accesses};
 pub use hlsl::address_buffers_by_byte::{AddressBuffersByByte, address_buffers_by_byte};
 pub use hlsl::expand_hlsl_builtins::{ExpandHlslBuiltins, expand_hlsl_builtins};
@@ -24,6 +26,14 @@ pub use io::adjust_outputs::{AdjustOutputs, adjust_outputs};
 pub use io::shader_io_hlsl::{ShaderIoHlsl, shader_io_hlsl};
 pub use io::shader_io_spirv::{IoLayout, ShaderIoSpirv, shader_io_spirv};
 pub use io::truncate_interstage_variables::{TruncateInterstageVariables, fragment_locations};
+pub use optimize::eliminate_common_subexpressions::{
+    EliminateCommonSubexpressions, eliminate_common_subexpressions,
+};
+pub use optimize::eliminate_dead_code::{EliminateDeadCode, eliminate_dead_code};
+pub use optimize::fold_constants::{FoldConstants, fold_constants};
+pub use optimize::forward_stores::{ForwardStores, forward_stores};
+pub use optimize::inline_functions::{InlineFunctions, inline_functions};
+pub use optimize::optimize;
 pub use safety::bound_loops::{BoundLoops, bound_loops};
 pub use safety::clamp_indices::{ClampIndices, clamp_indices};
 pub use safety::define_arithmetic::{DefineArithmetic, define_arithmetic};

@@ -3,13 +3,16 @@
 //! Depend on the `shaderpass` crate, which re-exports all of this.
 
 pub mod analysis;
+mod arithmetic;
 mod diagnostic;
-mod eval;
+pub mod eval;
 pub mod ir;
 pub mod pass;
 pub mod pipeline;
+mod reduce;
 mod text;
 mod validate;
+pub mod verify;
 
 #[doc(hidden)]
 #[path = "generated.rs"]
@@ -54,5 +57,6 @@ pub mod prelude {
     pub use crate::ir::*;
     pub use crate::pass::{OptionValue, Pass, PassError, PassResult};
     pub use crate::pipeline::{Pipeline, PipelineBuilder, Validation};
+    pub use crate::verify::{Verdict, Verifier};
     pub use crate::{pass, pipeline, preset};
 }

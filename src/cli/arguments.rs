@@ -1,5 +1,6 @@
 //! What the command line accepts.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -7,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::ir::Binding;
 use crate::pipeline::Validation;
+use crate::verify::Verifier;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -14,7 +16,19 @@ Examples:
   shaderpass run blur.comp -p 'pass_workgroup_id_as_argument, promote_initializers' --to wgsl
   shaderpass run scene.wgsl -p 'truncate_interstage_variables(locations=[0, 2])' --print-changed
   shaderpass run scene.wgsl --entry paint --override gain=2 -o paint.spv
+  shaderpass run shaders/ -p optimize --verify --to hlsl --out-dir build/
   shaderpass explain shader_io_spirv";
+
+const EVAL_EXAMPLES: &str = "\
+Examples:
+  shaderpass eval blur.wgsl --buffer 0:0=1,2,3,4 --workgroups 2
+  shaderpass eval scene.wgsl --entry paint --input 0=0.5,0.25 --input position=10.5,3.5,0,1
+  shaderpass eval scene.wgsl --entry paint --seed 3 -p my_pass";
+
+const REDUCE_EXAMPLES: &str = "\
+Examples:
+  shaderpass reduce scene.wgsl -p my_pass -o small.sir
+  shaderpass reduce reproducer.sir -o small.sir";
 
 /// Runs compiler passes on WGSL, SPIR-V and GLSL shaders.
 #[derive(Parser)]
@@ -26,9 +40,15 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Reads a shader, runs a pipeline on it, and writes the result
+    /// Reads shaders, runs a pipeline on each, and writes the results
     #[command(after_help = EXAMPLES)]
     Run(Box<Run>),
+    /// Runs an entry point without a GPU, and shows what it computes
+    #[command(after_help = EVAL_EXAMPLES)]
+    Eval(Box<Eval>),
+    /// Shrinks a shader on which a pipeline fails or changes the results, and writes a reproducer
+    #[command(after_help = REDUCE_EXAMPLES)]
+    Reduce(Box<Reduce>),
     /// Lists the passes and presets
     List {
         /// Give all that they declare, as JSON
@@ -44,14 +64,19 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Run {
-    /// A .wgsl, .spv, .vert, .frag, .comp or .sir file, or - for standard input
-    pub input: PathBuf,
-    /// The passes to run, as in 'a, b(max=3), repeat(c, d)'; may be given several times
-    #[arg(short, long)]
-    pub pipeline: Vec<String>,
+    /// A .wgsl, .spv, .vert, .frag, .comp or .sir file, or - for standard input; with --out-dir,
+    /// any number of files and folders
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
     /// Write the result to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Write a result for each input into this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "report", "reproducer"])]
+    pub out_dir: Option<PathBuf>,
+    /// How many files to work on at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
     /// The format of the input [default: by its extension]
     #[arg(long, value_name = "FORMAT")]
     pub from: Option<InputFormat>,
@@ -64,9 +89,6 @@ pub struct Run {
     /// Replace an override, by its name or its id, with a number, true or false
     #[arg(long = "override", value_name = "NAME=VALUE", value_parser = assignment)]
     pub overrides: Vec<(String, f64)>,
-    /// When to validate the IR [default: each]
-    #[arg(long, value_name = "WHEN", value_parser = validation())]
-    pub validate: Option<Validation>,
 
     /// Show the pipeline, with presets expanded, and the lowering that follows it
     #[arg(long, help_heading = "Debugging")]
@@ -77,9 +99,6 @@ pub struct Run {
     /// Show the time and the counters of each pass
     #[arg(long, help_heading = "Debugging")]
     pub timings: bool,
-    /// Stop after N passes, to find by bisection the one that does harm
-    #[arg(long, value_name = "N", help_heading = "Debugging")]
-    pub limit: Option<usize>,
     /// Write a page with each pass, its time, its remarks and its diff
     #[arg(long, value_name = "FILE.html", help_heading = "Debugging")]
     pub report: Option<PathBuf>,
@@ -87,12 +106,111 @@ pub struct Run {
     #[arg(long, value_name = "FILE.sir", help_heading = "Debugging")]
     pub reproducer: Option<PathBuf>,
 
+    #[command(flatten)]
+    pub passes: Passes,
     #[command(flatten, next_help_heading = "SPIR-V and HLSL output")]
     pub safety: SafetyFlags,
     #[command(flatten, next_help_heading = "SPIR-V output")]
     pub spirv: SpirvFlags,
     #[command(flatten, next_help_heading = "HLSL output")]
     pub hlsl: HlslFlags,
+}
+
+/// The pipeline, and how it is checked.
+#[derive(Args)]
+pub struct Passes {
+    /// The passes to run, as in 'a, b(max=3), repeat(c, d)'; may be given several times
+    #[arg(short, long, display_order = 0)]
+    pub pipeline: Vec<String>,
+    /// When to validate the IR [default: each]
+    #[arg(long, value_name = "WHEN", value_parser = validation())]
+    pub validate: Option<Validation>,
+    /// Stop after N passes, to find by bisection the one that does harm
+    #[arg(long, value_name = "N", help_heading = "Debugging")]
+    pub limit: Option<usize>,
+    #[command(flatten, next_help_heading = "Verifying")]
+    pub verify: VerifyFlags,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct VerifyFlags {
+    /// Test that each pass leaves what the shader computes as it was
+    #[arg(long)]
+    pub verify: bool,
+    /// Verify, and fail if something cannot be run
+    #[arg(long = "verify-strict")]
+    pub strict: bool,
+    /// Verify, starting from this seed [default: 0]
+    #[arg(long = "verify-seed", value_name = "N")]
+    pub seed: Option<u64>,
+    /// Verify, with up to N runs of each entry point [default: 32]
+    #[arg(long = "verify-runs", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub runs: Option<u32>,
+    /// Verify, letting floats differ by this share [default: 0.0001]
+    #[arg(long = "verify-tolerance", value_name = "SHARE", value_parser = share)]
+    pub tolerance: Option<f64>,
+}
+
+impl VerifyFlags {
+    pub fn verifier(&self) -> Option<Verifier> {
+        let mut verifier =
+            self.seed.into_iter().fold(Verifier::new().strict(self.strict), Verifier::seed);
+        verifier = self.runs.into_iter().fold(verifier, Verifier::runs);
+        verifier = self.tolerance.into_iter().fold(verifier, Verifier::tolerance);
+        let is_tuned = self.seed.is_some() || self.runs.is_some() || self.tolerance.is_some();
+        (self.verify || self.strict || is_tuned).then_some(verifier)
+    }
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// The shader, or - for standard input
+    #[arg(value_name = "INPUT")]
+    pub shader: PathBuf,
+    /// The format of the shader [default: by its extension]
+    #[arg(long, value_name = "FORMAT")]
+    pub from: Option<InputFormat>,
+    /// The passes to run first
+    #[arg(short, long)]
+    pub pipeline: Vec<String>,
+    /// The entry point, or any function that takes only values [default: the only entry point]
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
+    /// The first scalars of the buffer at GROUP:BINDING or of the 'immediates', or @FILE for its bytes
+    #[arg(long = "buffer", value_name = "G:B=NUMBERS", value_parser = pair)]
+    pub buffers: Vec<(String, String)>,
+    /// The lanes of the input at a location, of a builtin, or of a function's parameter by position
+    #[arg(long = "input", value_name = "WHICH=NUMBERS", value_parser = pair)]
+    pub inputs: Vec<(String, String)>,
+    /// The value of an override, by its name or its id
+    #[arg(long = "override", value_name = "NAME=VALUE", value_parser = assignment)]
+    pub overrides: Vec<(String, f64)>,
+    /// The size of the dispatch [default: 1]
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = extents)]
+    pub workgroups: Option<[u32; 3]>,
+    /// Make up all that is not given, as --verify does with this seed, and do not leave it zero
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The invocations in a subgroup [default: 8]
+    #[arg(long, value_name = "N")]
+    pub subgroup_size: Option<u32>,
+    /// Give up after this many instructions [default: 100000000]
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Reduce {
+    /// The shader, or a reproducer
+    pub input: PathBuf,
+    /// The format of the input [default: by its extension]
+    #[arg(long, value_name = "FORMAT")]
+    pub from: Option<InputFormat>,
+    /// Write the reproducer to this file, not to standard output
+    #[arg(short, long, value_name = "FILE.sir")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub passes: Passes,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -137,10 +255,40 @@ pub struct SpirvFlags {
     pub debug_names: bool,
 }
 
-fn assignment(text: &str) -> Result<(String, f64), String> {
+fn pair(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    let number = value.parse::<bool>().map(f64::from).or_else(|_| value.parse());
-    Ok((name.to_owned(), number.map_err(|_| format!("`{value}` is not a number, true or false"))?))
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+pub fn number(text: &str) -> Result<f64, String> {
+    let hexadecimal =
+        text.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    let number = text
+        .parse::<bool>()
+        .ok()
+        .map(f64::from)
+        .or(hexadecimal.map(f64::from))
+        .or(text.parse().ok());
+    number.ok_or_else(|| format!("`{text}` is not a number, true or false"))
+}
+
+fn assignment(text: &str) -> Result<(String, f64), String> {
+    pair(text).and_then(|(name, value)| Ok((name, number(&value)?)))
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
+}
+
+fn extents(text: &str) -> Result<[u32; 3], &'static str> {
+    let given =
+        text.split(',').map(|extent| extent.trim().parse().ok()).collect::<Option<Vec<_>>>();
+    let given =
+        given.filter(|given| given.len() <= 3).ok_or("expected one to three whole numbers")?;
+    Ok(std::array::from_fn(|axis| given.get(axis).copied().unwrap_or(1)))
 }
 
 fn validation() -> impl TypedValueParser<Value = Validation> {

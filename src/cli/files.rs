@@ -2,12 +2,20 @@
 
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Failure;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// One spelling for each file, whether or not it exists yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    let path = if path == Path::new("") { Path::new(".") } else { path };
+    fs::canonicalize(path)
+        .or_else(|_| std::path::absolute(path))
+        .unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
@@ -38,6 +46,15 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
         .map_err(|error| Failure::failed(format!("cannot write {}: {error}", path.display())))
 }
 
+/// [`write`], making the file's folders if need be.
+pub fn write_in_new_folder(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
+        let refusal = |error| Failure::failed(format!("cannot make {}: {error}", folder.display()));
+        fs::create_dir_all(folder).map_err(refusal)?;
+    }
+    write(path, bytes)
+}
+
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
@@ -45,7 +62,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return fs::write(path, bytes);
     }
     // A link keeps pointing at the file.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = if path.is_symlink() { resolve(path) } else { std::path::absolute(path)? };
     let create = |temporary: &Path| fs::File::create_new(temporary);
     let mut file = tempfile::Builder::new()
         .prefix(".shaderpass")

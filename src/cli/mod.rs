@@ -1,6 +1,6 @@
 //! The command line, for a program of your own.
 //!
-//! Its `run`, `list` and `explain` know every pass that is linked into the program.
+//! Its commands know every pass that is linked into the program.
 //!
 //! ```no_run
 //! fn main() -> std::process::ExitCode {
@@ -9,20 +9,25 @@
 //! ```
 
 mod arguments;
+mod batch;
 mod catalog;
+mod eval;
 mod files;
 mod html;
+mod input;
+mod messages;
 mod panics;
+mod plan;
+mod reduce;
 mod reproducer;
 mod run;
 mod target;
 mod trace;
 
 use std::fmt::Display;
-use std::io::Write;
 use std::process::ExitCode;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use arguments::{Arguments, Command};
 use clap::Parser;
 
@@ -32,13 +37,16 @@ use clap::Parser;
 /// includes a pipeline that cannot be built.
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
+    panics::install_hook();
     let outcome = panics::caught(|| match command {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Eval(arguments) => eval::run(&arguments),
+        Command::Reduce(arguments) => reduce::run(&arguments),
         Command::List { json } => files::print(catalog::list(json).as_bytes()),
         Command::Explain { pass } => files::print(catalog::explain(&pass)?.as_bytes()),
     });
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
-    say(AnsiColor::Red, "error", failure.message);
+    messages::say(AnsiColor::Red, "error", failure.message);
     ExitCode::from(failure.status)
 }
 
@@ -56,14 +64,4 @@ impl Failure {
     fn usage(message: impl Display) -> Self {
         Self { status: 2, message: message.to_string() }
     }
-}
-
-/// Writes to standard error, in colour if that is a terminal. If it is closed, no one is listening.
-fn log(text: impl Display) {
-    let _ = writeln!(anstream::stderr().lock(), "{text}");
-}
-
-fn say(colour: AnsiColor, kind: &str, text: impl Display) {
-    let style = Style::new().bold().fg_color(Some(colour.into()));
-    log(format_args!("{style}{kind}{style:#}: {text}"));
 }

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use similar::{ChangeTag, TextDiff};
 
 use super::arguments::Run;
-use super::{log, say};
+use super::messages::{log, say};
 use crate::Module;
 use crate::pipeline::Event;
 

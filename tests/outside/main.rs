@@ -14,3 +14,4 @@ mod safety;
 mod same_buffers;
 mod shaders;
 mod slang;
+mod verifying;

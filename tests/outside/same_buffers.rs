@@ -1,6 +1,7 @@
 //! Corpus compute shaders, from our SPIR-V and by other routes, on the same seeded buffers.
 
 use ash::vk::DescriptorType;
+use shaderpass::eval::Inputs;
 use shaderpass::prelude::*;
 use shaderpass::{hlsl, spirv};
 
@@ -155,7 +156,9 @@ fn compare_corpus(name: &str, route: Route) {
     );
     let counts =
         tally(&format!("compute entry points, against {name},"), outcomes.into_iter().flatten());
-    assert!(counts.contains_key("agree"));
+    let ran = |outcome: &str| !["use", "write", "need"].iter().any(|it| outcome.starts_with(it));
+    let comparable: usize = counts.iter().filter(|(it, _)| ran(it)).map(|(_, count)| count).sum();
+    assert!(10 * counts["agree"] > 9 * comparable, "too few were compared");
 }
 
 #[test]
@@ -179,5 +182,24 @@ fn corpus_leaves_the_same_buffers_by_our_hlsl() {
             println!("{}: {}", shader.path.display(), error.lines().take(2).collect::<String>());
             "are not compiled by Slang"
         }))
+    });
+}
+
+#[test]
+#[ignore = "needs the corpus, spirv-tools and lavapipe"]
+fn corpus_leaves_the_same_buffers_in_the_interpreter() {
+    compare_corpus("the interpreter", |_, module, entry, buffers| {
+        let at = |buffer: &Resource| Binding { group: buffer.group, binding: buffer.binding };
+        let given =
+            buffers.iter().fold(Inputs::new(), |all, it| all.bytes(at(it), it.bytes.clone()));
+        let given = options_for(module)
+            .overrides
+            .into_iter()
+            .fold(given, |all, (key, value)| all.set_override(key, value));
+        let outputs = given.run(module, entry).map_err(|error| error.to_string())?;
+        for buffer in buffers {
+            outputs.bytes(at(buffer)).into_iter().for_each(|bytes| buffer.bytes = bytes.to_vec());
+        }
+        Ok(None)
     });
 }

@@ -7,12 +7,15 @@ mod editing;
 mod evaluation;
 mod filetests;
 mod hlsl_writer;
+mod interpreter;
 mod pipelines;
+mod properties;
 mod readers;
 mod spirv_writer;
 mod text_form;
 mod validator;
 mod wrapper;
+mod wrong_passes;
 
 /// Parses IR that lacks only its header.
 #[track_caller]

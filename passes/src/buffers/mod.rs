@@ -1,4 +1,5 @@
 //! Passes and pieces that change how buffers are declared and reached, for more than one target.
 
+pub mod remap_bindings;
 pub mod retype;
 pub mod split_buffer_accesses;

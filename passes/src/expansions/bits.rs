@@ -53,16 +53,31 @@ pub fn on_other_widths(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
     Some(b.convert(result, scalar))
 }
 
-/// The result of `extractBits` or `insertBits`, whose field is within the width.
+/// The offset and the count of `extractBits` or `insertBits`, cut to the width as WGSL cuts them.
+pub fn field_within_width(b: &Builder<'_>, call: &BuiltinCall) -> Option<[Value; 2]> {
+    let (BuiltinFn::ExtractBits | BuiltinFn::InsertBits, &[x, .., offset, count]) =
+        (call.function, &call.args[..])
+    else {
+        return None;
+    };
+    let (width, known) = (8 * b.ty(x).scalar()?.size(), b.as_index(offset).zip(b.as_index(count)));
+    if known.is_some_and(|(offset, count)| offset.saturating_add(count) <= width) {
+        return Some([offset, count]);
+    }
+    let offset = b.min(offset, width);
+    Some([offset, b.min(count, b.sub(width, offset))])
+}
+
+/// The result of `extractBits` or `insertBits`.
 pub fn field(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
-    let x = *call.args.first()?;
+    let ([offset, count], x) = (field_within_width(b, call)?, call.args[0]);
     let width = 8 * b.ty(x).scalar()?.size();
-    match (call.function, &call.args[1..]) {
-        (BuiltinFn::ExtractBits, &[offset, count]) => {
+    match call.args[..] {
+        [_, _, _] => {
             let at_top = b.shl(x, b.sub(b.sub(width, offset), count));
             Some(b.select(b.shr(at_top, b.sub(width, count)), 0, b.eq(count, 0)))
         }
-        (BuiltinFn::InsertBits, &[new, offset, count]) => {
+        [_, new, _, _] => {
             let scalar = b.ty(x).scalar()?;
             let all = b.not(b.zero(b.ty(x).with_scalar(scalar.unsigned())));
             let ones = b.convert(b.shl(b.shr(all, b.sub(width, count)), offset), scalar);

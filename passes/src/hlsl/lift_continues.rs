@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
-use std::iter::successors;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderpass::prelude::*;
 
 /// Leaves `continue` only where C's statement of that name does the job, on every driver.
@@ -16,7 +15,7 @@ pub fn lift_continues(module: &mut Module) {
     pending.retain(|&inst| module.op(inst) == Op::Continue);
     let (mut flags, mut by_loop) = (FxHashMap::default(), BTreeMap::<Inst, Vec<Inst>>::new());
     while let Some(inst) = pending.pop() {
-        let Some(left) = left_by_break(module, inst) else { continue };
+        let Some(left) = module.break_target(inst) else { continue };
         if module.op(left) == Op::Loop {
             by_loop.entry(left).or_default().push(inst);
             continue;
@@ -34,15 +33,6 @@ pub fn lift_continues(module: &mut Module) {
             run_once(module, the_loop, &continues);
         }
     }
-}
-
-/// An instruction, and then each that it is inside.
-fn outwards(module: &Module, inst: Inst) -> impl Iterator<Item = Inst> {
-    successors(Some(inst), |&inst| module.owner(module.block_of(inst)))
-}
-
-fn left_by_break(module: &Module, inst: Inst) -> Option<Inst> {
-    outwards(module, inst).skip(1).find(|&owner| module.op(owner) != Op::If)
 }
 
 fn replace_terminator(module: &mut Module, old: Inst, new: Op) -> Inst {
@@ -81,13 +71,13 @@ fn only_steps(module: &Module, Loop { body, continuing, .. }: Loop) -> bool {
 }
 
 fn run_once(module: &mut Module, Loop { body, .. }: Loop, continues: &[Inst]) {
-    let mut can_continue = Table::<Inst, bool>::new();
-    for &inst in continues {
-        let statement = outwards(module, inst).find(|&each| module.block_of(each) == body);
-        statement.into_iter().for_each(|statement| can_continue[statement] = true);
-    }
+    let statement = |&inst: &Inst| {
+        [inst].into_iter().chain(module.owners(inst)).find(|&it| module.block_of(it) == body)
+    };
+    let can_continue = FxHashSet::from_iter(continues.iter().filter_map(statement));
     // The continuing block uses no value from here on, so these can leave its scope.
-    let moved: Vec<_> = module.insts(body).into_iter().skip_while(|&i| !can_continue[i]).collect();
+    let moved: Vec<_> =
+        module.insts(body).into_iter().skip_while(|it| !can_continue.contains(it)).collect();
     if let [only] = moved[..] {
         replace_terminator(module, only, Op::Exit);
         return;
@@ -99,9 +89,8 @@ fn run_once(module: &mut Module, Loop { body, .. }: Loop, continues: &[Inst]) {
         .into_iter()
         .for_each(|block| _ = module.at_end(block).emit(Op::Exit, &[], None));
 
-    let is_break = |&inst: &Inst| {
-        module.op(inst) == Op::Break && left_by_break(module, inst).is_some_and(|left| left == once)
-    };
+    let is_break =
+        |&inst: &Inst| module.op(inst) == Op::Break && module.break_target(inst) == Some(once);
     let breaks: Vec<_> = module.walk(inner).filter(is_break).collect();
     if !breaks.is_empty() {
         let (flag, _) = add_flag(module, once, "breaks", Op::Break);

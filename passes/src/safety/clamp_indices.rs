@@ -7,7 +7,7 @@ use super::range::Ranges;
 /// An index that is provably in range is left alone: a constant, a masked value, or the counter of
 /// a plain loop. So are the coordinates of a texture store, which APIs discard when out of range,
 /// and an index into a binding array of unknown length.
-#[pass(allows(any), changes_behavior)]
+#[pass(allows(any))]
 pub fn clamp_indices(module: &mut Module, ranges: &Ranges) {
     module.rewrite(|b, inst: Inst| {
         match b.op(inst) {

@@ -1,6 +1,7 @@
 use shaderpass::prelude::*;
 
-use super::range::{Ranges, constant_lanes};
+use super::range::Ranges;
+use crate::expansions::bits;
 
 /// Keeps operands within what every target defines, so that results are WGSL's.
 ///
@@ -17,7 +18,12 @@ pub fn define_arithmetic(module: &mut Module, ranges: &Ranges) {
             Op::Binary(operator) if operator.is_shift() => shift(b, ranges, b.view(inst)?),
             Op::Convert => truncate(b, b.view(inst)?),
             Op::Builtin(BuiltinFn::ExtractBits | BuiltinFn::InsertBits) => {
-                bit_field(b, &b.view(inst)?)
+                let call: BuiltinCall = b.view(inst)?;
+                let field = b.before(inst, || bits::field_within_width(b, &call))?;
+                (call.args.len() - 2..)
+                    .zip(field)
+                    .for_each(|(index, value)| b.set_operand(inst, index, value));
+                None
             }
             Op::Builtin(BuiltinFn::Clamp | BuiltinFn::Smoothstep) => {
                 between_edges(b, &b.view(inst)?)
@@ -33,7 +39,9 @@ fn width(b: &Builder<'_>, value: Value) -> Option<u32> {
 
 fn divide(b: &Builder<'_>, Binary { inst, operator, lhs, rhs, .. }: Binary) -> Option<Value> {
     let scalar = b.ty(lhs).scalar().filter(|scalar| scalar.is_integer())?;
-    if constant_lanes(b, rhs).is_none_or(|lanes| lanes.contains(&0) || lanes.contains(&-1)) {
+    if b.constant_lanes(rhs)
+        .is_none_or(|lanes| lanes.iter().any(|it| matches!(it.as_int(), Some(0 | -1))))
+    {
         // Dividing by one gives the dividend, and no remainder, which is what WGSL asks for.
         let lowest = Literal::int(scalar, -(1 << (width(b, lhs)? - 1)));
         b.wrap_operand(inst, 1, |rhs| {
@@ -67,34 +75,13 @@ fn truncate(b: &Builder<'_>, Convert { inst, result, value, .. }: Convert) -> Op
     None
 }
 
-fn bit_field(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
-    let (width, &[.., offset, count]) = (width(b, call.args[0])?, &call.args[..]) else {
-        return None;
-    };
-    if b.as_index(offset)
-        .zip(b.as_index(count))
-        .is_none_or(|(offset, count)| offset.saturating_add(count) > width)
-    {
-        let last = call.args.len() - 1;
-        b.wrap_operand(call.inst, last - 1, |offset| b.min(offset, width));
-        b.wrap_operand(call.inst, last, |count| {
-            b.min(count, b.sub(width, b.operands(call.inst)[last - 1]))
-        });
-    }
-    None
-}
-
 fn between_edges(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
-    let number = |value| {
-        let literal = match b.as_constant(value)? {
-            Constant::Splat(all) => b.as_literal(all)?,
-            Constant::Zero => return Some(0.0),
-            _ => b.as_literal(value)?,
-        };
-        literal.as_float().or(literal.as_int().map(|int| int as f64))
+    let are_ordered = |low, high| {
+        let both = b.constant_lanes(low).zip(b.constant_lanes(high));
+        both.is_some_and(|(low, high)| {
+            low.iter().zip(high).all(|(x, y)| x.as_number() < y.as_number())
+        })
     };
-    let are_ordered =
-        |low, high| number(low).zip(number(high)).is_some_and(|(low, high)| low < high);
     match (call.function, &call.args[..]) {
         (BuiltinFn::Clamp, &[x, low, high]) if !are_ordered(low, high) => {
             Some(b.min(b.max(x, low), high))

@@ -46,8 +46,11 @@ impl Ranges {
     }
 
     fn highest(&self, b: &Builder<'_>, value: Value, depth: u32) -> Option<i128> {
-        if let Some(lanes) = constant_lanes(b, value) {
-            return lanes.iter().max().copied().filter(|_| lanes.iter().all(|&lane| lane >= 0));
+        if let Some(lanes) = b.constant_lanes(value) {
+            let higher = |highest: i128, lane: Literal| {
+                Some(highest.max(lane.as_int().filter(|&it| it >= 0)?))
+            };
+            return lanes.into_iter().try_fold(0, higher);
         }
         if let Some(&highest) = self.counters.get(&value) {
             return Some(highest);
@@ -69,20 +72,5 @@ impl Ranges {
             _ => None,
         };
         highest.filter(|&highest| scalar.is_integer() && Literal::int(scalar, highest).is_some())
-    }
-}
-
-/// The distinct lanes of an integer constant.
-pub fn constant_lanes(b: &Builder<'_>, value: Value) -> Option<Vec<i128>> {
-    match b.as_constant(value)? {
-        Constant::Literal(literal) => Some(vec![literal.as_int()?]),
-        Constant::Splat(all) => constant_lanes(b, all),
-        Constant::Composite(each) => Some(
-            each.into_iter()
-                .map(|lane| constant_lanes(b, lane))
-                .collect::<Option<Vec<_>>>()?
-                .concat(),
-        ),
-        _ => Some(vec![0]),
     }
 }

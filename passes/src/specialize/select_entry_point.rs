@@ -13,15 +13,8 @@ pub fn select_entry_point(
 ) -> PassResult {
     let mut kept = module.entry_points();
     if let Some(name) = name {
-        let all: Vec<_> =
-            kept.iter().map(|&entry| format!("`{}`", module.function_name(entry))).collect();
+        module.find_entry_point(&name)?;
         kept.retain(|&entry| module.function_name(entry) == name);
-        if kept.is_empty() {
-            let all = if all.is_empty() { "none".into() } else { all.join(", ") };
-            return Err(PassError::new(format!(
-                "there is no entry point `{name}`; the module has {all}"
-            )));
-        }
     }
     if kept.is_empty() {
         return Ok(());

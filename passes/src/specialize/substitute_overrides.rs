@@ -44,7 +44,9 @@ pub fn substitute_overrides(
     }
     if let Some(&cause) = needed_values(module).iter().find_map(|value| waiting.get(value)) {
         let message = match module.view::<Override>(cause) {
-            Some(unset) => format!("the override `{}` needs a value", key_of(module, unset.result)),
+            Some(unset) => {
+                format!("the override `{}` needs a value", module.override_key(unset.result))
+            }
             None => "this cannot be evaluated with the values of the overrides".to_owned(),
         };
         return Err(shaderpass::Diagnostic::new(message)
@@ -64,43 +66,15 @@ fn misfit(fault: shaderpass::Diagnostic) -> PassError {
     fault.note("this follows from the values of the overrides").into()
 }
 
-fn key_of(module: &Module, value: Value) -> String {
-    module
-        .name(value)
-        .map_or_else(|| module.attributes(value).id.unwrap_or_default().to_string(), str::to_owned)
-}
-
 fn given_constants(
     module: &mut Module,
     values: &BTreeMap<String, f64>,
 ) -> PassResult<FxHashMap<Value, Value>> {
-    let overrides: Vec<_> = module
-        .insts(module.root())
-        .into_iter()
-        .filter_map(|inst| Some(module.view::<Override>(inst)?.result))
-        .collect();
     let mut given = FxHashMap::default();
     for (key, &number) in values {
-        let is_named = |value: Value| {
-            module.name(value) == Some(key)
-                || module.attributes(value).id.is_some_and(|id| key.parse() == Ok(id))
-        };
-        let Some(target) = overrides.iter().copied().find(|&value| is_named(value)) else {
-            let all: Vec<_> =
-                overrides.iter().map(|&value| format!("`{}`", key_of(module, value))).collect();
-            let all = if all.is_empty() { "none".into() } else { all.join(", ") };
-            return Err(PassError::new(format!(
-                "there is no override `{key}`; the module has {all}"
-            )));
-        };
+        let target = module.find_override(key)?;
         let scalar = module.ty(target).scalar().unwrap_or(Scalar::Bool);
-        let literal = match scalar {
-            _ if !number.is_finite() => None,
-            Scalar::Bool => Some((number != 0.0).into()),
-            _ if scalar.is_float() => Literal::float(scalar, number),
-            _ => Literal::int(scalar, number as i128).filter(|_| number.fract() == 0.0),
-        };
-        let literal = literal.ok_or_else(|| {
+        let literal = Literal::from_number(scalar, number).ok_or_else(|| {
             PassError::new(format!(
                 "the override `{key}` is a `{scalar}`, which cannot be {number}"
             ))

@@ -178,6 +178,20 @@ impl Module {
         })
     }
 
+    /// Each lane of a scalar or vector constant.
+    pub fn constant_lanes(&self, value: Value) -> Option<Vec<Literal>> {
+        let (scalar, count) = self.ty(value).as_lanes()?;
+        let all = match self.as_constant(value)? {
+            Constant::Literal(literal) => literal,
+            Constant::Zero => Literal::zero(scalar),
+            Constant::Splat(all) => self.as_literal(all)?,
+            Constant::Composite(each) => {
+                return each.into_iter().map(|it| self.as_literal(it)).collect();
+            }
+        };
+        Some(vec![all; count as usize])
+    }
+
     /// The value of a scalar constant.
     #[inline]
     pub fn as_literal(&self, value: Value) -> Option<Literal> {

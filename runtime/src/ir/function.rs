@@ -2,8 +2,6 @@
 
 use std::panic::Location;
 
-use rustc_hash::FxHashMap;
-
 use super::ids::Run;
 use super::module::{BlockData, Def, FunctionData, ValueData};
 use super::{Block, EarlyDepthTest, Function, Inst, Io, Module, Op, Origin, Stage, Type, Value};
@@ -127,45 +125,6 @@ impl Module {
         self.revision.set(&mut self.functions[function].removed, true);
     }
 
-    /// Appends a copy of the body of one function to that of another, with these values for its
-    /// parameters.
-    ///
-    /// # Panics
-    /// If the two are the same.
-    #[track_caller]
-    pub fn copy_body(&mut self, from: Function, to: Function, arguments: &[Value]) {
-        assert!(from != to, "cannot copy a body into itself");
-        self.check_function(to);
-        self.revision.touch();
-        let mut values: FxHashMap<_, _> =
-            self.params(from).into_iter().zip(arguments.iter().copied()).collect();
-        let mut blocks = FxHashMap::from_iter([(self.body(from), self.body(to))]);
-        for inst in self.walk(self.body(from)).collect::<Vec<_>>() {
-            let operands: Vec<_> =
-                self.operands(inst).iter().map(|old| *values.get(old).unwrap_or(old)).collect();
-            let (block, result) = (blocks[&self.block_of(inst)], self.result(inst));
-            let place = (block, self.blocks[block].last);
-            let copy = self.insert(
-                place,
-                self.op(inst),
-                &operands,
-                result.map(|old| self.ty(old)),
-                self.origin(inst),
-            );
-            if let Some((old, new)) = result.zip(self.result(copy)) {
-                self.values[new].name = self.values[old].name;
-                values.insert(old, new);
-            }
-            if self.op(inst) == Op::Switch {
-                for case in self.blocks(inst) {
-                    let selectors = self.case_selectors(case).to_vec();
-                    self.add_case(copy, &selectors, self.is_default_case(case));
-                }
-            }
-            blocks.extend(self.child_blocks(inst).zip(self.child_blocks(copy)));
-        }
-    }
-
     /// Gives a function exactly this name.
     #[track_caller]
     pub fn rename_function(&mut self, function: Function, name: &str) {
@@ -263,7 +222,7 @@ impl Module {
     }
 
     #[track_caller]
-    fn check_function(&self, function: Function) {
+    pub(super) fn check_function(&self, function: Function) {
         let removed = self.functions[function].removed;
         assert!(!removed, "cannot edit `{}`, which was removed", self.function_name(function));
     }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{
-    AccessMode, AddressSpace, Binding, Function, Io, Module, Op, Pointer, Position, Type, TypeKind,
-    Value,
+    AccessMode, AddressSpace, Binding, Function, Io, Module, Op, Override, Pointer, Position, Type,
+    TypeKind, Value,
 };
+use crate::diagnostic::Diagnostic;
 
 /// One input or output of an entry point: a parameter, the result, or a member of either.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +30,12 @@ impl IoField {
     fn is(&self, wanted: Io) -> bool {
         (self.io.builtin, self.io.location) == (wanted.builtin, wanted.location)
     }
+}
+
+fn none_named(kind: &str, name: &str, others: impl Iterator<Item = String>) -> Diagnostic {
+    let others: Vec<_> = others.map(|other| format!("`{other}`")).collect();
+    let others = if others.is_empty() { "none".into() } else { others.join(", ") };
+    Diagnostic::new(format!("there is no {kind} `{name}`; the module has {others}"))
 }
 
 /// # The interface
@@ -74,6 +81,33 @@ impl Module {
     pub fn find_output(&self, entry: Function, wanted: impl Into<Io>) -> Option<IoField> {
         let wanted = wanted.into();
         self.outputs(entry).into_iter().find(|field| field.is(wanted))
+    }
+
+    /// The entry point with this name. The error lists those that there are.
+    pub fn find_entry_point(&self, name: &str) -> Result<Function, Diagnostic> {
+        let found = self.find_function(name).filter(|&function| self.stage(function).is_some());
+        let names = || self.entry_points().into_iter().map(|it| self.function_name(it).to_owned());
+        found.ok_or_else(|| none_named("entry point", name, names()))
+    }
+
+    /// The override with this name or `@id`. The error lists those that there are.
+    pub fn find_override(&self, key: &str) -> Result<Value, Diagnostic> {
+        let all = || {
+            self.block_iter(self.root()).filter_map(|it| Some(self.view::<Override>(it)?.result))
+        };
+        let is_named = |&value: &Value| {
+            self.name(value) == Some(key)
+                || self.attributes(value).id.is_some_and(|id| key.parse() == Ok(id))
+        };
+        all()
+            .find(is_named)
+            .ok_or_else(|| none_named("override", key, all().map(|it| self.override_key(it))))
+    }
+
+    /// The name of an override or, if it has none, its `@id`.
+    pub fn override_key(&self, value: Value) -> String {
+        self.name(value)
+            .map_or_else(|| self.attributes(value).id.unwrap_or(0).to_string(), str::to_owned)
     }
 
     /// The module-scope variables.

@@ -64,22 +64,57 @@ impl Literal {
 
     /// The bits as memory holds them, in the low end.
     pub fn to_bits(self) -> u64 {
+        let (value, sign) = (f64::from_bits(self.bits), self.bits >> 63);
         match self.scalar {
-            Scalar::F16 => half::f16::from_f64(f64::from_bits(self.bits)).to_bits().into(),
-            Scalar::F32 => (f64::from_bits(self.bits) as f32).to_bits().into(),
+            Scalar::F16 if value.is_nan() => sign << 15 | self.bits >> 42 & 0x7fff,
+            Scalar::F32 if value.is_nan() => sign << 31 | self.bits >> 29 & 0x7fff_ffff,
+            Scalar::F16 => half::f16::from_f64(value).to_bits().into(),
+            Scalar::F32 => (value as f32).to_bits().into(),
             _ => self.bits & (u64::MAX >> (64 - 8 * self.scalar.size())),
         }
     }
 
-    /// The constant that memory holds as these bits.
+    /// The constant that memory holds as these bits. A NaN keeps them, since shaders hide masks in
+    /// floats.
     pub fn from_bits(scalar: Scalar, bits: u64) -> Self {
+        let (value, sign, digits) = match scalar {
+            Scalar::Bool => return (bits != 0).into(),
+            Scalar::F16 => (half::f16::from_bits(bits as u16).to_f64(), bits >> 15, 10),
+            Scalar::F32 => (f32::from_bits(bits as u32).into(), bits >> 31, 23),
+            Scalar::F64 => return Self { scalar, bits },
+            _ => return Self::wrapping(scalar, bits.into()),
+        };
+        let nan = sign << 63 | f64::INFINITY.to_bits() | bits << (64 - digits) >> 12;
+        Self { scalar, bits: if value.is_nan() { nan } else { value.to_bits() } }
+    }
+
+    /// [`from_bits`](Self::from_bits), with the lowest byte first.
+    pub(crate) fn from_bytes(scalar: Scalar, bytes: &[u8]) -> Self {
+        Self::from_bits(scalar, bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+    }
+
+    /// The field `bits`, for a datum to keep.
+    pub(crate) const fn raw(self) -> u64 {
+        self.bits
+    }
+
+    pub(crate) const fn from_raw(scalar: Scalar, bits: u64) -> Self {
+        Self { scalar, bits }
+    }
+
+    /// A finite number as a type, if that can hold it. For a `bool`, 0 is false.
+    pub fn from_number(scalar: Scalar, number: f64) -> Option<Self> {
         match scalar {
-            Scalar::Bool => (bits != 0).into(),
-            Scalar::F16 => Self::rounded(scalar, half::f16::from_bits(bits as u16).to_f64()),
-            Scalar::F32 => f32::from_bits(bits as u32).into(),
-            Scalar::F64 => Self::rounded(scalar, f64::from_bits(bits)),
-            _ => Self::wrapping(scalar, bits.into()),
+            _ if !number.is_finite() => None,
+            Scalar::Bool => Some((number != 0.0).into()),
+            _ if scalar.is_float() => Self::float(scalar, number),
+            _ => Self::int(scalar, number as i128).filter(|_| number.fract() == 0.0),
         }
+    }
+
+    /// The nearest `f64`. A `bool` is 0 or 1.
+    pub fn as_number(self) -> f64 {
+        self.as_float().unwrap_or_else(|| self.as_int().unwrap_or(self.bits.into()) as f64)
     }
 
     /// The type.

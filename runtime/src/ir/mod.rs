@@ -11,6 +11,7 @@ mod constant;
 mod edit;
 mod function;
 mod ids;
+mod inline;
 mod interface;
 mod io;
 mod keyword;

@@ -160,9 +160,24 @@ impl Module {
         successors(self.insts[inst].first_block, |&block| self.blocks[block].sibling)
     }
 
+    /// The next block of the same `if`, `loop` or `switch`.
+    pub fn next_block(&self, block: Block) -> Option<Block> {
+        self.blocks[block].sibling
+    }
+
     /// The `if`, `loop` or `switch` that owns a block.
     pub fn owner(&self, block: Block) -> Option<Inst> {
         self.blocks[block].owner
+    }
+
+    /// The `if`, `loop` and `switch` instructions that an instruction is inside, innermost first.
+    pub fn owners(&self, inst: Inst) -> impl Iterator<Item = Inst> {
+        successors(self.owner(self.block_of(inst)), |&owner| self.owner(self.block_of(owner)))
+    }
+
+    /// The `loop` or `switch` that a `break` in the place of this instruction would leave.
+    pub fn break_target(&self, inst: Inst) -> Option<Inst> {
+        self.owners(inst).find(|&owner| self.op(owner) != Op::If)
     }
 
     /// The instructions of a block, without those of the blocks inside it.

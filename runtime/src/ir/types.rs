@@ -434,6 +434,25 @@ impl Module {
         holds
     }
 
+    /// Marks the type of each value in use and of each function's result, and their parts.
+    pub fn used_types(&self) -> Table<Type, bool> {
+        let mut used = Table::new();
+        for inst in self.walk_all() {
+            let values = self.operands(inst).iter().copied().chain(self.result(inst));
+            values.for_each(|value| used[self.ty(value)] = true);
+        }
+        for function in self.function_iter() {
+            let params = self.param_slice(function).iter().map(|&param| self.ty(param));
+            params.chain(self.result_type(function)).for_each(|ty| used[ty] = true);
+        }
+        for ty in self.types().rev() {
+            if used[ty] {
+                self.type_parts(ty).for_each(|part| used[part] = true);
+            }
+        }
+        used
+    }
+
     /// Gives each value whose type `old` sizes the type that `new` sizes.
     pub(crate) fn resize_arrays(&mut self, old: Value, new: Value) {
         let length = self.as_index(new).map_or(ArrayLength::Override(new), ArrayLength::Fixed);

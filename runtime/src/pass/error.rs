@@ -14,6 +14,7 @@ pub type PassResult<T = ()> = Result<T, PassError>;
 pub struct PassError {
     pass: Option<&'static str>,
     diagnostic: Diagnostic,
+    seed: Option<u64>,
 }
 
 impl PassError {
@@ -32,18 +33,28 @@ impl PassError {
         self.diagnostic.message()
     }
 
+    /// If [verifying](crate::verify) found a difference, the seed of the inputs that show it.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    pub(crate) fn with_seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
     /// Says what the pass did, such as "failed" or "left invalid IR".
     pub(crate) fn blame(self, pass: &'static str, verdict: &str) -> Self {
         Self {
             pass: Some(pass),
             diagnostic: self.diagnostic.prefixed(format_args!("pass `{pass}` {verdict}: ")),
+            seed: self.seed,
         }
     }
 }
 
 impl From<Diagnostic> for PassError {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { pass: None, diagnostic }
+        Self { pass: None, diagnostic, seed: None }
     }
 }
 

@@ -7,6 +7,7 @@ use super::{DEFAULT_ROUNDS, Pipeline, Step, Validation, text};
 use crate::diagnostic::did_you_mean;
 use crate::pass::registry::Kind;
 use crate::pass::{Pass, PassInfo, Registry, Setting, order};
+use crate::verify::Verifier;
 
 /// Why a pipeline cannot be built. No shader has been touched.
 #[derive(Clone, PartialEq, Eq)]
@@ -92,6 +93,7 @@ pub struct PipelineBuilder {
     requests: Vec<Request>,
     validation: Validation,
     limit: Option<usize>,
+    verifier: Option<Verifier>,
 }
 
 impl PipelineBuilder {
@@ -113,6 +115,11 @@ impl PipelineBuilder {
         Self { validation, ..self }
     }
 
+    /// After each pass that changes the module, [checks](crate::verify) that it computes the same.
+    pub fn verify(self, verifier: Verifier) -> Self {
+        Self { verifier: Some(verifier), ..self }
+    }
+
     /// Stops each run after this many passes, to find by bisection the one that does harm.
     pub fn limit(self, passes: usize) -> Self {
         Self { limit: Some(passes), ..self }
@@ -130,7 +137,12 @@ impl PipelineBuilder {
         flatten(&steps, true, &mut passes);
         match order::first_conflict(&passes) {
             Some((_, message)) => Err(BuildError(message.as_str().to_owned())),
-            None => Ok(Pipeline { steps, validation: self.validation, limit: self.limit }),
+            None => Ok(Pipeline {
+                steps,
+                validation: self.validation,
+                limit: self.limit,
+                verifier: self.verifier,
+            }),
         }
     }
 }

@@ -16,6 +16,7 @@ pub use run::Event;
 use crate::ir::keywords;
 use crate::pass::Registry;
 use crate::pass::wrapper::AnyPass;
+use crate::verify::Verifier;
 
 keywords! {
     /// When a pipeline validates the module. What passes declare is checked in any case.
@@ -71,12 +72,18 @@ pub struct Pipeline {
     steps: Vec<Step>,
     validation: Validation,
     limit: Option<usize>,
+    verifier: Option<Verifier>,
 }
 
 impl Pipeline {
     /// Starts an empty pipeline.
     pub fn builder() -> PipelineBuilder {
         PipelineBuilder::default()
+    }
+
+    /// The same pipeline, verifying with one seed alone.
+    pub(crate) fn focused(&self, seed: u64) -> Self {
+        Self { verifier: self.verifier.map(|verifier| verifier.seed(seed).runs(1)), ..self.clone() }
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::pass::{Pass, PassInfo, Remark};
+use crate::verify::Verdict;
 
 /// What each pass of a run did.
 #[derive(Debug, Default)]
@@ -49,12 +50,14 @@ pub struct PassRecord {
     pub changed: bool,
     /// How long its body took.
     pub time: Duration,
-    /// How long validation and its declared checks took.
+    /// How long validation, verifying and its declared checks took.
     pub check_time: Duration,
     /// What it said.
     pub remarks: Vec<Remark>,
     /// What it counted, in the order of first mention.
     pub counters: Vec<(String, u64)>,
+    /// What came of verifying it, if the pipeline verifies and it changed the module.
+    pub verdict: Option<Verdict>,
     pub(super) output: Box<dyn Any + Send + Sync>,
 }
 
@@ -65,6 +68,7 @@ impl fmt::Debug for PassRecord {
             .field("changed", &self.changed)
             .field("remarks", &self.remarks)
             .field("counters", &self.counters)
+            .field("verdict", &self.verdict)
             .finish_non_exhaustive()
     }
 }

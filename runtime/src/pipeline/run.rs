@@ -7,6 +7,7 @@ use super::{PassRecord, Pipeline, Report, Step, Validation};
 use crate::ir::Module;
 use crate::pass::wrapper::{AnyPass, checked, transaction, validate_input};
 use crate::pass::{PassError, PassInfo, PassResult};
+use crate::verify::Verifier;
 
 /// What a [hook](Pipeline::run_with_hook) is told, along with the module as it then is.
 #[derive(Clone, Copy, Debug)]
@@ -49,15 +50,24 @@ impl Pipeline {
         rolls_back: bool,
     ) -> PassResult<Report> {
         // Inside a pass, the outer run decides when to validate.
+        let least = if self.verifier.is_some() { Validation::Each } else { Validation::Off };
         let validation = match (module.journal.in_pass, module.journal.validates_nested) {
             (false, _) => self.validation,
             (true, true) => Validation::All,
             (true, false) => Validation::Off,
-        };
+        }
+        // Only valid IR can be run.
+        .max(least);
         if validation != Validation::Off {
             validate_input(module)?;
         }
-        let mut run = Run { validation, limit: self.limit, hook, report: Report::default() };
+        let mut run = Run {
+            validation,
+            limit: self.limit,
+            verifier: self.verifier,
+            hook,
+            report: Report::default(),
+        };
         match rolls_back && !self.steps.is_empty() {
             true => transaction(module, |module| run.all(&self.steps, module))?,
             false => run.all(&self.steps, module)?,
@@ -69,6 +79,7 @@ impl Pipeline {
 struct Run<'a> {
     validation: Validation,
     limit: Option<usize>,
+    verifier: Option<Verifier>,
     hook: &'a mut dyn FnMut(Event<'_>, &Module),
     report: Report,
 }
@@ -120,6 +131,7 @@ impl Run<'_> {
         let info = pass.info();
         (self.hook)(Event::Before(info), module);
         let earlier = (take(&mut module.journal.remarks), take(&mut module.journal.counters));
+        let before = self.verifier.map(|verifier| (verifier, module.clone()));
         let (revision, start, mut time) = (module.revision(), Instant::now(), Duration::ZERO);
         let outcome = checked(info, module, self.validation >= Validation::Each, |module| {
             let start = Instant::now();
@@ -129,7 +141,12 @@ impl Run<'_> {
         });
         let remarks = replace(&mut module.journal.remarks, earlier.0);
         let counters = replace(&mut module.journal.counters, earlier.1);
-        let output =
+        let outcome = outcome.and_then(|output| {
+            let before = before.filter(|_| module.revision() != revision);
+            let verdict = before.map(|(verifier, before)| verifier.check(info, &before, module));
+            Ok((output, verdict.transpose()?))
+        });
+        let (output, verdict) =
             outcome.inspect_err(|error| (self.hook)(Event::Failed(info, error), module))?;
         if module.journal.in_pass {
             // What a pipeline inside a pass has to say is also that pass's.
@@ -138,7 +155,8 @@ impl Run<'_> {
         }
         let (changed, check_time) =
             (module.revision() != revision, start.elapsed().saturating_sub(time));
-        let record = PassRecord { info, changed, time, check_time, remarks, counters, output };
+        let record =
+            PassRecord { info, changed, time, check_time, remarks, counters, verdict, output };
         (self.hook)(Event::After(&record), module);
         self.report.passes.push(record);
         Ok(())

@@ -6,7 +6,7 @@ mod parse;
 mod parse_types;
 mod print;
 
-pub(crate) use print::context_of;
+pub(crate) use print::{context_of, without_unused_declarations};
 
 /// The format that is written, and the newest that is read.
 const VERSION: u32 = 1;

@@ -120,8 +120,9 @@ impl Printer<'_> {
         from_fn(move |f| write!(f, "{attributes}{}: {ty}", self.value(value)))
     }
 
-    fn write_module(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_module(&self, f: &mut Formatter<'_>, keeps_unused: bool) -> fmt::Result {
         let module = self.module;
+        let used = (!keeps_unused).then(|| module.used_types());
         writeln!(f, "sir {VERSION}")?;
         for extension in module.extensions() {
             writeln!(f, "enable {}", Spelling::of(extension))?;
@@ -129,10 +130,13 @@ impl Printer<'_> {
         for filter in module.diagnostic_filters(None) {
             writeln!(f, "{}", diagnostic(filter))?;
         }
-        for ty in module.structs() {
+        for ty in
+            module.structs().into_iter().filter(|&ty| used.as_ref().is_none_or(|used| used[ty]))
+        {
             self.write_struct(f, ty)?;
         }
-        let constants = module.named_constants();
+        let mut constants = module.named_constants();
+        constants.retain(|&constant| keeps_unused || module.use_count(constant) > 0);
         f.write_str(if constants.is_empty() { "" } else { "\n" })?;
         for value in constants {
             let constant = self.value(module.unnamed_constant(value));
@@ -311,6 +315,12 @@ pub(crate) fn context_of(module: &Module, inst: Inst) -> (String, Vec<String>) {
     (context, module.operands(inst).iter().map(|&value| printer.value(value).to_string()).collect())
 }
 
+/// The text form, without the structs and the named constants that nothing uses.
+pub(crate) fn without_unused_declarations(module: &Module) -> String {
+    let printer = Printer { module, names: Names::new(module, false), marked: None };
+    from_fn(|f| printer.write_module(f, false)).to_string()
+}
+
 impl Module {
     /// A type as the text form spells it.
     pub fn type_name(&self, ty: Type) -> String {
@@ -321,7 +331,7 @@ impl Module {
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         Printer { module: self, names: Names::new(self, f.alternate()), marked: None }
-            .write_module(f)
+            .write_module(f, true)
     }
 }
 

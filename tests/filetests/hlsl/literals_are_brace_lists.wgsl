@@ -4,13 +4,14 @@ fn halves(p: Pair) -> array<i32, 2> { return p.b; }
 fn f(x: f32) -> i32 { return halves(Pair(x, array(1, 2)))[1]; }
 
 // ---- expected ----
+typedef int Array[2];
+
 struct Pair {
     float a;
     int b[2];
 };
 
-typedef int halves_result[2];
-halves_result halves(Pair p) {
+Array halves(Pair p) {
     int v[2] = p.b;
     return v;
 }

@@ -14,8 +14,10 @@ fn remainder(x: f32, y: f32) -> f32 {
 }
 
 fn field(x: i32, count: u32) -> i32 {
-    let constant = 32u;
-    return select((x << (constant - 4u - count)) >> (32u - count), 0, count == 0u);
+    let constant = 4u;
+    let v = min(constant, 32u);
+    let v_1 = min(count, 32u - v);
+    return select((x << (32u - v - v_1)) >> (32u - v_1), 0, v_1 == 0u);
 }
 
 fn bytes(x: vec4f) -> u32 {

@@ -96,7 +96,14 @@ impl Writer<'_> {
                 self.converted(ty, |writer| writer.intrinsic("firstbithigh", args))
             }
             // `?:` would evaluate only one side, which matters to a derivative.
-            (Select, &[no, yes, condition], _) => self.intrinsic("select", &[condition, yes, no]),
+            (Select, &[no, yes, condition], _) => self.around("select", |writer| {
+                match ty.with_scalar(Scalar::Bool) {
+                    each if each == module.ty(condition) => writer.value(condition)?,
+                    each => writer.construct(each, &[condition])?,
+                };
+                writer.push(", ");
+                writer.separated([yes, no], |writer, side| writer.typed(side, Level::Argument))
+            }),
             (QuantizeToF16, ..) => self.around("f16tof32", |writer| writer.call("f32tof16", args)),
             (Pack2x16float, ..) => self.around("dot", |writer| {
                 writer.call("f32tof16", args).map(|_| writer.push(", uint2(1u, 65536u)"))

@@ -16,7 +16,7 @@ type Register = (char, Binding);
 impl Writer<'_> {
     pub(super) fn declarations(&mut self, buffers: HostBuffers) -> Written {
         let module = self.module;
-        self.structs()?;
+        self.types()?;
         for constant in module.named_constants().into_iter().filter(|&it| module.use_count(it) > 0)
         {
             self.global("static const ", constant, Some(module.unnamed_constant(constant)))?;
@@ -45,27 +45,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// The types that the text will name.
-    fn used_types(&self) -> Table<Type, bool> {
-        let (module, mut used) = (self.module, Table::new());
-        for inst in module.find_all::<Inst>() {
-            let values = module.operands(inst).iter().copied().chain(module.result(inst));
-            values.for_each(|value| used[module.ty(value)] = true);
-        }
-        for function in module.functions() {
-            let params = module.params(function).into_iter().map(|param| module.ty(param));
-            params.chain(module.result_type(function)).for_each(|ty| used[ty] = true);
-        }
-        for ty in module.types().rev() {
-            if used[ty] {
-                module.type_parts(ty).for_each(|part| used[part] = true);
-            }
-        }
-        used
-    }
-
-    fn structs(&mut self) -> Written {
-        let (module, used) = (self.module, self.used_types());
+    fn types(&mut self) -> Written {
+        let (module, used) = (self.module, self.module.used_types());
         // For each struct of inputs or outputs: its entry point, and whether it holds colours.
         let mut roles = Table::<Type, Option<(Function, bool)>>::new();
         for entry in module.entry_points() {
@@ -79,8 +60,24 @@ impl Writer<'_> {
                 .into_iter()
                 .for_each(|ty| roles[ty] = Some((entry, is_colour)));
         }
-        for ty in module.types().filter(|&ty| used[ty] && module.type_kind(ty) == TypeKind::Struct)
-        {
+        let mut is_returned = Table::<Type, bool>::new();
+        module
+            .functions()
+            .into_iter()
+            .filter_map(|f| module.result_type(f))
+            .for_each(|ty| is_returned[ty] = true);
+        let is_array = |ty| matches!(module.type_kind(ty), TypeKind::Array { .. });
+        for ty in module.types().filter(|&ty| used[ty] && module.is_aggregate(ty)) {
+            if is_array(ty) {
+                // Only a named array can be returned, and Slang casts to no other of two dimensions.
+                if is_returned[ty] || module.type_parts(ty).any(is_array) {
+                    self.names.name_struct(ty, "Array");
+                    self.push("typedef ");
+                    self.declarator(ty, &self.names.structs[ty].clone())?;
+                    self.push(";\n\n");
+                }
+                continue;
+            }
             let members = module.members(ty);
             self.origin = module.struct_origin(ty);
             self.names.name_struct(ty, "");
@@ -193,22 +190,12 @@ impl Writer<'_> {
     fn function(&mut self, function: Function) -> Written {
         let (module, name) = (self.module, self.names.functions[function].clone());
         self.origin = module.function_origin(function);
+        if module.stage(function).is_some() {
+            self.entry_attributes(function)?;
+        }
         match module.result_type(function) {
-            // Only a `typedef` lets a function return an array.
-            Some(ty) if matches!(module.type_kind(ty), TypeKind::Array { .. }) => {
-                let alias = self.names.claim_global(None, &format!("{name}_result"));
-                self.push("typedef ");
-                self.declarator(ty, &alias).map(|()| put!(self, ";\n{alias}"))?;
-            }
-            result => {
-                if module.stage(function).is_some() {
-                    self.entry_attributes(function)?;
-                }
-                match result {
-                    Some(ty) => self.base_type(ty)?,
-                    None => self.push("void"),
-                }
-            }
+            Some(ty) => self.type_name(ty)?,
+            None => self.push("void"),
         }
         self.push(" ");
         self.names.enter_function(function);

@@ -73,13 +73,17 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// `(type)`.
-    pub(super) fn cast(&mut self, ty: Type) -> Written {
-        self.push("(");
-        self.base_type(ty)?;
-        self.lengths(ty);
-        self.push(")");
+    /// A type on its own.
+    pub(super) fn type_name(&mut self, ty: Type) -> Written {
+        if self.names.structs[ty].is_empty() {
+            return self.base_type(ty).map(|()| self.lengths(ty));
+        }
+        self.out.push_str(&self.names.structs[ty]);
         Ok(())
+    }
+
+    pub(super) fn cast(&mut self, ty: Type) -> Written {
+        self.around("", |writer| writer.type_name(ty)).map(drop)
     }
 
     pub(super) fn zero(&mut self, ty: Type) -> Written<Level> {

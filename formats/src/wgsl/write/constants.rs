@@ -103,9 +103,14 @@ impl Writer<'_> {
         let refuses = |first: usize, second: usize, test: &dyn Fn(f64, f64) -> bool| {
             let is_constant = self.is_const_expression(operands[first])
                 && self.is_const_expression(operands[second]);
-            let lanes = self.lanes(operands[first]).zip(self.lanes(operands[second]));
+            let lanes = self
+                .module
+                .constant_lanes(operands[first])
+                .zip(self.module.constant_lanes(operands[second]));
             (is_constant
-                && lanes.is_none_or(|(a, b)| a.into_iter().zip(b).any(|(a, b)| test(a, b))))
+                && lanes.is_none_or(|(a, b)| {
+                    a.into_iter().zip(b).any(|(a, b)| test(a.as_number(), b.as_number()))
+                }))
             .then_some(first)
         };
         match op {
@@ -124,20 +129,5 @@ impl Writer<'_> {
             }),
             _ => None,
         }
-    }
-
-    /// The lanes of a constant scalar or vector.
-    fn lanes(&self, value: Value) -> Option<Vec<f64>> {
-        let (_, count) = self.module.ty(value).as_lanes()?;
-        Some(match self.module.as_constant(value)? {
-            Constant::Literal(literal) => {
-                vec![literal.as_float().or(literal.as_int().map(|int| int as f64))?]
-            }
-            Constant::Splat(all) => self.lanes(all)?.repeat(count as usize),
-            Constant::Composite(each) => {
-                each.into_iter().map(|lane| self.lanes(lane)).collect::<Option<Vec<_>>>()?.concat()
-            }
-            _ => vec![0.0; count as usize],
-        })
     }
 }

@@ -89,6 +89,7 @@ impl Builder<'_> {
         fn is_zero(value: Value) -> bool;
         fn unnamed_constant(value: Value) -> Value;
         fn as_constant(value: Value) -> Option<Constant>;
+        fn constant_lanes(value: Value) -> Option<Vec<Literal>>;
         fn as_literal(value: Value) -> Option<Literal>;
         fn as_index(value: Value) -> Option<u32>;
     }
@@ -109,6 +110,9 @@ impl Builder<'_> {
         fn add_case(switch: Inst, selectors: &[Value], is_default: bool) -> Block;
         fn add_function(name: &str, result: Option<Type>) -> Function;
         fn add_param(function: Function, name: &str, ty: Type) -> Value;
+        fn set_result(function: Function, ty: Option<Type>, io: Io);
+        fn set_stage(function: Function, stage: Option<Stage>);
+        fn set_workgroup_size(function: Function, size: Option<[Value; 3]>);
         fn add_global(name: &str, space: AddressSpace, ty: Type) -> Value;
         fn add_resource(name: &str, group: u32, ty: Type) -> Value;
         fn intern_type(kind: TypeKind) -> Type;

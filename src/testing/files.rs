@@ -1,21 +1,4 @@
-//! File tests for passes: each file holds its pipeline, its input and the expected result.
-//!
-//! ```text
-//! // pipeline: canonical_comparisons
-//! fn is_lit(x: f32) -> bool { return x > 0.5; }
-//!
-//! // ---- expected ----
-//! fn is_lit(x: f32) -> bool {
-//!     return 0.5 < x;
-//! }
-//! ```
-//!
-//! The extension of a file gives its format. The result is written as WGSL for a `.wgsl` file and
-//! as IR for any other; `// to:` with `ir`, `wgsl` or `hlsl` at the top says otherwise. Remarks and
-//! counters come before it. A pipeline that changes nothing gives `// unchanged`, and one that
-//! fails gives `// error: ` and the cause. Without a pipeline, the file is only read and written.
-//!
-//! Write the part above the line, and run the test with `SHADERPASS_ACCEPT=1` to fill in the rest.
+//! File tests.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -23,12 +6,31 @@ use std::{fs, io};
 use similar::TextDiff;
 
 use crate::directive::directive;
+use crate::verify::Verifier;
 use crate::{Format, Pipeline};
 
 const DIVIDER: &str = "// ---- expected ----\n";
 const ACCEPT: &str = "SHADERPASS_ACCEPT";
 
-/// The file tests in a folder, at any depth.
+/// The file tests in a folder, at any depth. Each file holds its pipeline, its input and the expected result.
+///
+/// ```text
+/// // pipeline: canonical_comparisons
+/// fn is_lit(x: f32) -> bool { return x > 0.5; }
+///
+/// // ---- expected ----
+/// fn is_lit(x: f32) -> bool {
+///     return 0.5 < x;
+/// }
+/// ```
+///
+/// The extension of a file gives its format. The result is written as WGSL for a `.wgsl` file and
+/// as IR for any other; `// to:` with `ir`, `wgsl` or `hlsl` at the top says otherwise. Remarks and
+/// counters come before it. A pipeline that changes nothing gives `// unchanged`, and one that
+/// fails gives `// error: ` and the cause. Without a pipeline, the file is only read and written.
+///
+/// Write the part above the line, and run the test with `SHADERPASS_ACCEPT=1` to fill in the rest.
+/// A pass that changes what the input computes fails its test, whatever it says there.
 ///
 /// ```no_run
 /// #[test]
@@ -43,18 +45,24 @@ pub struct FileTests {
     root: PathBuf,
     accept: bool,
     idempotent: bool,
+    verifier: Option<Verifier>,
 }
 
 impl FileTests {
     /// The tests in a folder, or in one file. `cargo test` runs in the folder of the package.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let accept = std::env::var_os(ACCEPT).is_some_and(|value| value == "1");
-        Self { root: path.into(), accept, idempotent: false }
+        Self { root: path.into(), accept, idempotent: false, verifier: Some(Verifier::new()) }
     }
 
     /// Also demands that running each pipeline a second time changes nothing.
     pub fn idempotent(self) -> Self {
         Self { idempotent: true, ..self }
+    }
+
+    /// Sets how each pass is [verified](crate::verify), or with `None`, that it is not.
+    pub fn verify(self, verifier: impl Into<Option<Verifier>>) -> Self {
+        Self { verifier: verifier.into(), ..self }
     }
 
     /// Whether to write each result into its file, not compare it. By default `SHADERPASS_ACCEPT`
@@ -126,10 +134,18 @@ impl FileTests {
         // Only the cause is kept of a message, since lines of Rust drift.
         let comment =
             |kind: &str, text: &str| format!("// {kind}: {}\n", text.replace('\n', "\n// "));
+        let input = module.clone();
         let report = match pipeline.run(&mut module) {
             Ok(report) => report,
             Err(error) => return Ok(comment("error", error.message())),
         };
+        if let Some(verifier) = self.verifier {
+            let verifying = Pipeline::builder().pass(pipeline.clone()).verify(verifier).build();
+            verifying
+                .map_err(|it| it.to_string())?
+                .transform(input)
+                .map_err(|it| it.to_string())?;
+        }
         let mut output: String =
             report.remarks().map(|remark| comment("remark", remark.text())).collect();
         let counters = report.passes().iter().flat_map(|record| &record.counters);

@@ -13,21 +13,34 @@ pub fn unary(operator: UnaryOp, x: Literal) -> Option<Literal> {
 }
 
 pub fn binary(operator: BinaryOp, lhs: &Datum, rhs: &Datum) -> Option<Datum> {
-    let is_matrix = |datum: &Datum| matches!(datum.parts().first(), Some(Datum::Parts(_)));
-    match (operator, lhs, rhs) {
-        (BinaryOp::Mul, Datum::Parts(_), Datum::Parts(columns)) if is_matrix(rhs) => {
-            let column = |column| {
-                if is_matrix(lhs) { binary(operator, lhs, column) } else { dot(lhs, column) }
-            };
-            columns.iter().map(column).collect::<Option<_>>().map(Datum::Parts)
+    let by_column = |columns: &[Datum], column: &dyn Fn(usize, &Datum) -> Option<Datum>| {
+        columns
+            .iter()
+            .enumerate()
+            .map(|(index, it)| column(index, it))
+            .collect::<Option<_>>()
+            .map(Datum::Parts)
+    };
+    match (lhs, rhs) {
+        (Datum::Parts(left), Datum::Parts(right)) => {
+            by_column(right, &|index, column| match operator {
+                BinaryOp::Mul => binary(operator, lhs, column),
+                _ => binary(operator, left.get(index)?, column),
+            })
         }
-        (BinaryOp::Mul, Datum::Parts(columns), Datum::Parts(weights)) if is_matrix(lhs) => {
-            sum(columns
-                .iter()
-                .zip(weights)
-                .map(|(column, weight)| binary(operator, column, weight)))
+        (Datum::Parts(columns), scale) | (scale, Datum::Parts(columns)) if scale.len() == 1 => {
+            by_column(columns, &|_, column| binary(operator, column, scale))
         }
-        _ => Datum::zip(&[lhs, rhs], &|pair| scalar_binary(operator, pair[0], pair[1])),
+        (Datum::Parts(columns), _) => sum(columns
+            .iter()
+            .zip(rhs.lanes())
+            .map(|(column, weight)| binary(operator, column, &weight.into()))),
+        (_, Datum::Parts(columns)) => {
+            Datum::lanewise(columns.len(), |index| Some(dot(lhs, &columns[index])?.lane(0)))
+        }
+        _ => Datum::lanewise(lhs.len().max(rhs.len()), |index| {
+            scalar_binary(operator, lhs.lane(index), rhs.lane(index))
+        }),
     }
 }
 
@@ -36,7 +49,7 @@ pub fn sum(terms: impl Iterator<Item = Option<Datum>>) -> Option<Datum> {
 }
 
 pub fn dot(lhs: &Datum, rhs: &Datum) -> Option<Datum> {
-    sum(lhs.parts().iter().zip(rhs.parts()).map(|(x, y)| binary(BinaryOp::Mul, x, y)))
+    sum(binary(BinaryOp::Mul, lhs, rhs)?.lanes().map(|term| Some(term.into())))
 }
 
 fn compare<T: PartialOrd>(operator: BinaryOp, x: T, y: T) -> Option<Literal> {
@@ -60,7 +73,10 @@ fn scalar_binary(operator: BinaryOp, lhs: Literal, rhs: Literal) -> Option<Liter
             Sub => x - y,
             Mul => x * y,
             Div => x / y,
-            Rem => x % y,
+            Rem => {
+                let round = |value| Literal::rounded(scalar, value).as_float();
+                x - round(y * round(x / y)?.trunc())?
+            }
             _ => return compare(operator, x, y),
         };
         return Some(Literal::rounded(scalar, result));
@@ -89,8 +105,9 @@ pub fn convert(x: Literal, to: Scalar) -> Literal {
         (Some(float), _) if to.is_float() => Literal::rounded(to, float),
         (Some(float), _) => {
             let [low, high] = to.convertible_range(x.scalar());
-            Literal::wrapping(to, float.clamp(low, high) as i128)
+            Literal::wrapping(to, float.max(low).min(high) as i128)
         }
+        (None, int) if to == Scalar::F32 => (int as f32).into(),
         (None, int) if to.is_float() => Literal::rounded(to, int as f64),
         (None, int) => Literal::from_bits(to, int as u64),
     }
@@ -100,9 +117,6 @@ pub fn bitcast(x: &Datum, to: Scalar) -> Datum {
     let bytes = |lane: Literal| {
         lane.to_bits().to_le_bytes().into_iter().take(lane.scalar().size() as usize)
     };
-    let bytes: Vec<_> = x.lanes().into_iter().flat_map(bytes).collect();
-    let lane = |chunk: &[u8]| {
-        Literal::from_bits(to, chunk.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)))
-    };
-    Datum::of(bytes.chunks(to.size() as usize).map(lane))
+    let bytes: smallvec::SmallVec<[u8; 32]> = x.lanes().flat_map(bytes).collect();
+    Datum::of(bytes.chunks(to.size() as usize).map(|chunk| Literal::from_bytes(to, chunk)))
 }

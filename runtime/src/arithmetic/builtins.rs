@@ -1,49 +1,46 @@
 //! The pure builtin functions.
 
-use super::Datum;
-use super::operators::{binary, convert, dot, sum};
-use crate::ir::BinaryOp::{Div, Mul, Sub};
+use super::operators::{binary, convert, dot};
+use super::{Datum, geometry};
+use crate::ir::BinaryOp::Sub;
 use crate::ir::BuiltinFn::{self, *};
 use crate::ir::{Literal, Scalar};
 
 pub fn call(function: BuiltinFn, args: &[Datum]) -> Option<Datum> {
-    let refs: Vec<_> = args.iter().collect();
+    let x = args.first()?;
     let lanewise = |function| {
-        Datum::zip(&refs, &|lanes| match function {
-            Select => lanes.get(usize::from(lanes.get(2)?.as_bool()?)).copied(),
-            _ if lanes[0].scalar().is_float() => on_floats(function, lanes),
-            _ => on_integers(function, lanes),
+        Datum::lanewise(x.len(), |index| {
+            let lanes: [_; 4] = std::array::from_fn(|arg| args.get(arg).unwrap_or(x).lane(index));
+            match function {
+                Select => Some(lanes[usize::from(lanes[2].as_bool()?)]),
+                _ if lanes[0].scalar().is_float() => on_floats(function, &lanes),
+                _ => on_integers(function, &lanes),
+            }
         })
     };
     match function {
-        All | Any => {
-            let truths = args[0].lanes().iter().filter(|lane| !lane.is_zero()).count();
-            Some(Datum::Scalar(
-                (if function == All { truths == args[0].parts().len() } else { truths > 0 }).into(),
-            ))
-        }
-        Modf => {
-            Some(Datum::Parts(vec![binary(Sub, &args[0], &lanewise(Trunc)?)?, lanewise(Trunc)?]))
-        }
+        All => Some(Literal::from(x.lanes().all(|lane| !lane.is_zero())).into()),
+        Any => Some(Literal::from(x.lanes().any(|lane| !lane.is_zero())).into()),
+        Modf => Some(Datum::Parts([binary(Sub, x, &lanewise(Trunc)?)?, lanewise(Trunc)?].into())),
         Frexp => {
-            let exponent =
-                Datum::zip(&refs, &|x| Some(Literal::from(exponent_of(x[0].as_float()?))))?;
-            let scale = |x: &[Literal]| {
-                Some(Literal::rounded(
-                    x[0].scalar(),
-                    scaled(x[0].as_float()?, -x[1].as_int()? as f64),
-                ))
+            let exponent = |x| Some(exponent_of(x)?.into());
+            let fraction = |x: Literal| {
+                Some(Literal::rounded(x.scalar(), scaled(x.as_float()?, (-exponent_of(x)?).into())))
             };
-            Some(Datum::Parts(vec![Datum::zip(&[&args[0], &exponent], &scale)?, exponent]))
+            Some(Datum::Parts([x.map(fraction)?, x.map(exponent)?].into()))
         }
         _ => packing(function, args)
-            .or_else(|| geometry(function, args))
+            .or_else(|| geometry::call(function, args))
             .or_else(|| lanewise(function)),
     }
 }
 
-fn exponent_of(x: f64) -> i32 {
-    if x.is_normal() { (x.to_bits() >> 52 & 0x7ff) as i32 - 1022 } else { 0 }
+/// WGSL leaves that of a subnormal `f32` open. It is 0 here, as for zero.
+fn exponent_of(x: Literal) -> Option<i32> {
+    let value = x.as_float()?;
+    let is_normal =
+        if x.scalar() == Scalar::F32 { (value as f32).is_normal() } else { value.is_normal() };
+    Some(if is_normal { (value.to_bits() >> 52 & 0x7ff) as i32 - 1022 } else { 0 })
 }
 
 /// `x` times two to a power, in two steps so that the factor itself does not overflow.
@@ -53,10 +50,10 @@ fn scaled(x: f64, exponent: f64) -> f64 {
 }
 
 fn on_floats(function: BuiltinFn, lanes: &[Literal]) -> Option<Literal> {
-    let arg = |index: usize| {
-        lanes.get(index).and_then(|&lane| convert(lane, Scalar::F64).as_float()).unwrap_or(0.0)
-    };
-    let (x, y, z) = (arg(0), arg(1), arg(2));
+    let (x, y, z) = (lanes[0].as_number(), lanes[1].as_number(), lanes[2].as_number());
+    let round = |value| Literal::rounded(lanes[0].scalar(), value).as_number();
+    // Unlike `f64::clamp`, this makes a number of NaN, as GPUs do.
+    let clamp = |x: f64, low, high| x.max(low).min(high);
     let result = match function {
         IsNan => return Some(x.is_nan().into()),
         IsInf => return Some(x.is_infinite().into()),
@@ -64,8 +61,8 @@ fn on_floats(function: BuiltinFn, lanes: &[Literal]) -> Option<Literal> {
         Sign => f64::from(i8::from(x > 0.0) - i8::from(x < 0.0)),
         Min => x.min(y),
         Max => x.max(y),
-        Clamp => x.max(y).min(z),
-        Saturate => x.clamp(0.0, 1.0),
+        Clamp => clamp(x, y, z),
+        Saturate => clamp(x, 0.0, 1.0),
         Ceil => x.ceil(),
         Floor => x.floor(),
         Round => x.round_ties_even(),
@@ -97,8 +94,8 @@ fn on_floats(function: BuiltinFn, lanes: &[Literal]) -> Option<Literal> {
         Fma => x * y + z,
         Mix => x * (1.0 - z) + y * z,
         Smoothstep => {
-            let t = ((z - x) / (y - x)).clamp(0.0, 1.0);
-            t * t * (3.0 - 2.0 * t)
+            let t = clamp(round(round(z - x) / round(y - x)), 0.0, 1.0);
+            round(t * t) * round(3.0 - 2.0 * t)
         }
         Ldexp => scaled(x, y),
         QuantizeToF16 => Literal::rounded(Scalar::F16, x).as_float()?,
@@ -146,79 +143,6 @@ fn on_integers(function: BuiltinFn, lanes: &[Literal]) -> Option<Literal> {
     Some(Literal::wrapping(scalar, result))
 }
 
-fn geometry(function: BuiltinFn, args: &[Datum]) -> Option<Datum> {
-    let x = args.first()?;
-    let number = |datum: &Datum| datum.lanes().first()?.as_float();
-    let like_x =
-        |value: f64| Some(Datum::Scalar(Literal::rounded(x.lanes().first()?.scalar(), value)));
-    let scale = |datum: &Datum, factor: f64| binary(Mul, datum, &like_x(factor)?);
-    match (function, &args[1..]) {
-        (Dot, [y]) => dot(x, y),
-        (Length, _) => like_x(
-            x.lanes().iter().try_fold(0.0, |length, lane| Some(lane.as_float()?.hypot(length)))?,
-        ),
-        (Distance, [y]) => geometry(Length, &[binary(Sub, x, y)?]),
-        (Normalize, _) => binary(Div, x, &geometry(Length, args)?),
-        (Cross, [y]) => {
-            let turned =
-                |v: &Datum, by: usize| Datum::of(v.lanes().into_iter().cycle().skip(by).take(3));
-            binary(
-                Sub,
-                &binary(Mul, &turned(x, 1), &turned(y, 2))?,
-                &binary(Mul, &turned(x, 2), &turned(y, 1))?,
-            )
-        }
-        (FaceForward, [incident, reference]) => {
-            scale(x, if number(&dot(incident, reference)?)? < 0.0 { 1.0 } else { -1.0 })
-        }
-        (Reflect, [normal]) => binary(Sub, x, &scale(normal, 2.0 * number(&dot(normal, x)?)?)?),
-        (Refract, [normal, ratio]) => {
-            let (ratio, cosine) = (number(ratio)?, number(&dot(normal, x)?)?);
-            match 1.0 - ratio * ratio * (1.0 - cosine * cosine) {
-                k if k < 0.0 => binary(Sub, x, x),
-                k => binary(Sub, &scale(x, ratio)?, &scale(normal, ratio * cosine + k.sqrt())?),
-            }
-        }
-        (Transpose, _) => {
-            let row = |row: usize| {
-                Datum::Parts(x.parts().iter().map(|column| column.parts()[row].clone()).collect())
-            };
-            Some(Datum::Parts((0..x.parts().first()?.parts().len()).map(row).collect()))
-        }
-        (Determinant, _) => determinant(x),
-        (Inverse, _) => {
-            let (size, whole) = (x.parts().len(), determinant(x)?);
-            let column = |c| {
-                (0..size)
-                    .map(|r| binary(Div, &cofactor(x, r, c)?, &whole))
-                    .collect::<Option<_>>()
-                    .map(Datum::Parts)
-            };
-            (0..size).map(column).collect::<Option<_>>().map(Datum::Parts)
-        }
-        _ => None,
-    }
-}
-
-fn determinant(matrix: &Datum) -> Option<Datum> {
-    match matrix.parts() {
-        [only] => only.parts().first().cloned(),
-        columns => sum((0..columns.len())
-            .map(|column| binary(Mul, &columns[column].parts()[0], &cofactor(matrix, column, 0)?))),
-    }
-}
-
-fn cofactor(matrix: &Datum, column: usize, row: usize) -> Option<Datum> {
-    let without = |datum: &Datum, index: usize| {
-        [&datum.parts()[..index], &datum.parts()[index + 1..]].concat()
-    };
-    let minor = determinant(&Datum::Parts(
-        without(matrix, column).iter().map(|kept| Datum::Parts(without(kept, row))).collect(),
-    ))?;
-    let sign = if (column + row).is_multiple_of(2) { 1.0 } else { -1.0 };
-    binary(Mul, &minor, &Datum::Scalar(Literal::rounded(minor.lanes().first()?.scalar(), sign)))
-}
-
 /// How the fields of a packed `u32` hold numbers.
 #[derive(Clone, Copy)]
 enum Field {
@@ -247,7 +171,8 @@ fn packing(function: BuiltinFn, args: &[Datum]) -> Option<Datum> {
     };
     let (mask, high) = ((1_i128 << width) - 1, (1_i128 << (width - u32::from(is_signed))) - 1);
     let low = if is_signed { -high - 1 } else { 0 };
-    if let Datum::Scalar(word) = args.first()? {
+    if args.first()?.len() == 1 {
+        let word = args[0].lane(0);
         let lane = |index: u32| {
             let raw = i128::from(word.to_bits()) >> (index * width) & mask;
             let int = if raw > high { raw - mask - 1 } else { raw };
@@ -261,16 +186,17 @@ fn packing(function: BuiltinFn, args: &[Datum]) -> Option<Datum> {
         };
         return Some(Datum::of((0..32 / width).map(lane)));
     }
-    let word = args[0].lanes().into_iter().try_rfold(0, |word, lane| {
+    let word = args[0].lanes().try_rfold(0, |word, lane| {
         let int = match field {
-            Field::Normalized => (0.5
-                + high as f64 * lane.as_float()?.clamp(-f64::from(is_signed), 1.0))
-            .floor() as i128,
+            Field::Normalized => {
+                let unit = lane.as_float()?.max(-f64::from(is_signed)).min(1.0);
+                ((0.5 + high as f64 * unit) as f32).floor() as i128
+            }
             Field::Half => convert(lane, Scalar::F16).to_bits().into(),
             Field::Wrapped => lane.as_int()?,
             Field::Clamped => lane.as_int()?.clamp(low, high),
         };
         Some(word << width | int & mask)
     });
-    Some(Datum::Scalar(Literal::wrapping(Scalar::U32, word?)))
+    Some(Literal::wrapping(Scalar::U32, word?).into())
 }

@@ -1,0 +1,128 @@
+//! Rewrites that hold for every value of the operands, to the bit.
+
+use shaderpass::prelude::*;
+
+/// A simpler value for the result of an instruction. New instructions go before it.
+pub fn simplify(b: &Builder<'_>, inst: Inst, ty: Type) -> Option<Value> {
+    let (op, operands) = (b.op(inst), b.operands(inst));
+    let same = |value: Value| Some(value).filter(|&it| b.ty(it) == ty);
+    let inner = |wanted: Op| {
+        b.def(operands[0]).filter(|&def| b.op(def) == wanted).map(|def| b.operands(def)[0])
+    };
+    match op {
+        Op::Let => Some(operands[0]),
+        Op::Convert => same(operands[0]),
+        Op::Bitcast => same(operands[0]).or_else(|| same(inner(op)?)),
+        Op::Unary(_) => inner(op),
+        Op::Binary(operator) => neutral(b, operator, operands[0], operands[1]).and_then(same),
+        Op::Builtin(BuiltinFn::Select) => match b.as_literal(operands[2]) {
+            Some(condition) => Some(operands[usize::from(!condition.is_zero())]),
+            None => (operands[0] == operands[1]).then_some(operands[0]),
+        },
+        Op::Access => access(b, operands[0], &operands[1..]),
+        Op::Swizzle(picks) => {
+            let lanes = picks.as_slice().iter().map(|&lane| source(b, operands[0], lane.into()));
+            gather(b, inst, ty, &lanes.collect::<Vec<_>>())
+        }
+        Op::Construct if ty.is_vector() && operands.len() > 1 => {
+            let of = |&part: &Value| {
+                (0..b.element_count(b.ty(part)).unwrap_or(1)).map(move |lane| source(b, part, lane))
+            };
+            gather(b, inst, ty, &operands.iter().flat_map(of).collect::<Vec<_>>())
+        }
+        Op::Construct => {
+            let Access { base, .. } = b.def_as(operands[0])?;
+            let is_own_part = |(index, &part): (u32, &Value)| {
+                b.def_as::<Access>(part).is_some_and(|it| {
+                    it.base == base
+                        && it.indices.len() == 1
+                        && b.as_index(it.indices[0]) == Some(index)
+                })
+            };
+            same(base).filter(|_| !ty.is_vector() && (0..).zip(&operands).all(is_own_part))
+        }
+        _ => None,
+    }
+}
+
+/// The operand that is left where the other changes nothing. `x + 0.0` changes a negative zero.
+fn neutral(b: &Builder<'_>, operator: BinaryOp, lhs: Value, rhs: Value) -> Option<Value> {
+    use BinaryOp::*;
+    let scalar = b.ty(lhs).scalar()?;
+    let is_one = |value| {
+        !b.ty(value).is_matrix()
+            && b.constant_lanes(value).is_some_and(|all| all.iter().all(|it| it.as_number() == 1.0))
+    };
+    let is_neutral = |value| match operator {
+        Mul | Div => is_one(value),
+        BitAnd => scalar == Scalar::Bool && is_one(value),
+        Add if scalar.is_float() => false,
+        Add | Sub | BitOr | BitXor | Shl | Shr => b.is_zero(value),
+        _ => false,
+    };
+    let commutes = matches!(operator, Add | Mul | BitAnd | BitOr | BitXor);
+    if is_neutral(rhs) { Some(lhs) } else { (commutes && is_neutral(lhs)).then_some(rhs) }
+}
+
+fn access(b: &Builder<'_>, base: Value, indices: &[Value]) -> Option<Value> {
+    let (def, known) = (b.def(base)?, b.as_index(indices[0]));
+    match b.op(def) {
+        Op::Construct | Op::Swizzle(_) if b.ty(base).is_vector() => {
+            let (whole, lane) = source(b, base, known?);
+            (whole != base).then(|| b.access(whole, lane))
+        }
+        Op::Construct => Some(b.access(*b.operands(def).get(known? as usize)?, &indices[1..])),
+        // A pointer that is used again is cheaper than a longer path each time.
+        Op::Access if !b.is_handle(b.ty(base)) && b.use_count(base) == 1 => {
+            let outer = b.operands(def);
+            Some(b.access(outer[0], outer[1..].iter().chain(indices)))
+        }
+        _ => None,
+    }
+}
+
+/// A scalar, or a lane of a vector.
+type Source = (Value, Option<u32>);
+
+/// Where a lane comes from, one step back.
+fn source(b: &Builder<'_>, value: Value, lane: u32) -> Source {
+    let own = (value, b.ty(value).is_vector().then_some(lane));
+    let Some(def) = b.def(value) else { return own };
+    let operands = b.operands(def);
+    match (b.op(def), &operands[..]) {
+        (Op::Swizzle(picks), &[vector]) => (vector, Some(picks.as_slice()[lane as usize].into())),
+        (Op::Access, &[vector, index]) if b.ty(vector).is_vector() && b.is_constant(index) => {
+            (vector, b.as_index(index))
+        }
+        (Op::Construct, parts) => {
+            let lanes = |&part: &Value| match b.element_count(b.ty(part)) {
+                Some(count) => (0..count).map(|lane| (part, Some(lane))).collect(),
+                None => vec![if b.def_as::<Access>(part).is_some() {
+                    source(b, part, 0)
+                } else {
+                    (part, None)
+                }],
+            };
+            parts.iter().flat_map(lanes).cycle().nth(lane as usize).unwrap_or(own)
+        }
+        _ => own,
+    }
+}
+
+/// A vector of these lanes, if that is simpler than the instruction.
+fn gather(b: &Builder<'_>, inst: Inst, ty: Type, lanes: &[Source]) -> Option<Value> {
+    let (first, operands) = (lanes[0].0, b.operands(inst));
+    if lanes.iter().all(|&lane| lane == (first, None)) {
+        return Some(b.splat(first, lanes.len() as u32));
+    }
+    if lanes.iter().all(|&(whole, _)| whole == first) {
+        let picks: Vec<_> = lanes.iter().filter_map(|&(_, lane)| Some(lane? as u8)).collect();
+        let op = Op::Swizzle(Lanes::new(&picks)?);
+        if b.ty(first) == ty && picks.iter().copied().eq(0..picks.len() as u8) {
+            return Some(first);
+        }
+        return (op != b.op(inst) || first != operands[0]).then(|| b.value(op, &[first], None));
+    }
+    let is_of_scalars = b.op(inst) != Op::Construct && lanes.iter().all(|(_, lane)| lane.is_none());
+    is_of_scalars.then(|| b.construct(ty, lanes.iter().map(|&(scalar, _)| scalar)))
+}

@@ -1,0 +1,145 @@
+//! What is worked out once for all runs of an entry point.
+//!
+//! No function calls itself, so each value and each variable needs only one place per invocation.
+
+use super::Trap;
+use crate::analysis::CallGraph;
+use crate::arithmetic::{Datum, Place};
+use crate::ir::{AddressSpace, BuiltinFn, Function, Inst, Module, Op, Table, Type, Value};
+
+/// The region of an invocation's own memory.
+pub const OWN: u32 = u32::MAX;
+
+/// The largest value, in bytes. As a datum it takes ten times that.
+pub const LARGEST_VALUE: u32 = 1 << 22;
+
+/// The most bytes in a buffer, in workgroup memory, or in the variables of an invocation.
+pub const LARGEST_REGION: u64 = 1 << 27;
+
+#[derive(Clone, Copy, Default)]
+pub enum Register {
+    #[default]
+    Unused,
+    Own(u32),
+    /// One that is the same for every invocation.
+    Shared(u32),
+}
+
+/// What an invocation must wait for before an instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Company {
+    Workgroup,
+    /// Its subgroup or its quad.
+    Neighbours,
+}
+
+pub fn company(function: BuiltinFn) -> Option<Company> {
+    use BuiltinFn::*;
+    match function {
+        WorkgroupBarrier | StorageBarrier | TextureBarrier | WorkgroupUniformLoad => {
+            Some(Company::Workgroup)
+        }
+        SubgroupBarrier | TextureSample | TextureSampleBias | TextureSampleCompare => {
+            Some(Company::Neighbours)
+        }
+        _ if (Dpdx..=FwidthFine).contains(&function)
+            || (SubgroupAll..=QuadBroadcast).contains(&function) =>
+        {
+            Some(Company::Neighbours)
+        }
+        _ => None,
+    }
+}
+
+pub struct Program<'m> {
+    pub module: &'m Module,
+    pub entry: Function,
+    pub registers: Table<Value, Register>,
+    pub own_registers: usize,
+    /// The constants and the addresses of own variables. A run fills in the rest of the root block.
+    pub shared: Vec<Datum>,
+    /// The module-scope variables that it can reach.
+    pub globals: Vec<Value>,
+    pub own_bytes: u64,
+    /// The position in its function, from 1, of each instruction that it can reach.
+    pub order: Table<Inst, u32>,
+    /// Whether any invocation ever waits for another.
+    pub waits: bool,
+}
+
+impl<'m> Program<'m> {
+    pub fn new(module: &'m Module, entry: Function) -> Result<Self, Trap> {
+        let (registers, shared, globals, order) = Default::default();
+        let mut program = Self {
+            module,
+            entry,
+            registers,
+            own_registers: 0,
+            shared,
+            globals,
+            own_bytes: 0,
+            order,
+            waits: false,
+        };
+        for inst in module.block_iter(module.root()).filter(|&inst| module.op(inst) != Op::Var) {
+            program.place_values_of(inst)?;
+        }
+        module
+            .workgroup_size(entry)
+            .into_iter()
+            .flatten()
+            .try_for_each(|extent| program.place(extent))?;
+        for function in module.analysis::<CallGraph>().reachable_from([entry]) {
+            module.param_slice(function).iter().try_for_each(|&param| program.place(param))?;
+            for (position, inst) in (1..).zip(module.walk(module.body(function))) {
+                program.order[inst] = position;
+                program.waits |=
+                    matches!(module.op(inst), Op::Builtin(it) if company(it).is_some());
+                program.place_values_of(inst)?;
+            }
+        }
+        program.globals.sort();
+        if program.own_bytes > LARGEST_REGION { Err(Trap::TooLarge) } else { Ok(program) }
+    }
+
+    fn place_values_of(&mut self, inst: Inst) -> Result<(), Trap> {
+        let values = self.module.operands(inst).iter().copied().chain(self.module.result(inst));
+        values.into_iter().try_for_each(|value| self.place(value))
+    }
+
+    fn place(&mut self, value: Value) -> Result<(), Trap> {
+        let (module, Register::Unused) = (self.module, self.registers[value]) else {
+            return Ok(());
+        };
+        if module.size_of(module.ty(value)) > LARGEST_VALUE {
+            return Err(Trap::TooLarge);
+        }
+        let var = module.def(value).filter(|&def| module.op(def) == Op::Var);
+        if let Some(var) = var.filter(|_| module.is_global(value)) {
+            self.globals.push(value);
+            module.operands(var).iter().try_for_each(|&initializer| self.place(initializer))?;
+        }
+        let fixed = match (var, self.own_variable(value)) {
+            (Some(_), Some(ty)) => {
+                let offset = self.own_bytes as u32;
+                self.own_bytes += u64::from(module.size_of(ty));
+                Some(Datum::Place(Place { region: OWN, offset }))
+            }
+            _ if module.is_global(value) => Some(Datum::default()),
+            _ => Datum::of_constant(module, value),
+        };
+        self.registers[value] = match fixed {
+            Some(_) => Register::Shared(self.shared.len() as u32),
+            None => Register::Own(self.own_registers as u32),
+        };
+        self.own_registers += usize::from(fixed.is_none());
+        self.shared.extend(fixed);
+        Ok(())
+    }
+
+    /// What a variable holds, if each invocation has its own.
+    pub fn own_variable(&self, var: Value) -> Option<Type> {
+        let to = self.module.target(var)?;
+        (!to.space.is_host_shared() && to.space != AddressSpace::Workgroup).then_some(to.pointee)
+    }
+}
