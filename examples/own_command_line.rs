@@ -21,6 +21,12 @@ fn broken(module: &mut Module) {
     module.rewrite(|b, op: Binary| Some(b.add(op.lhs, true)));
 }
 
+/// Leaves valid IR and wrong results, to show what `--verify` and `reduce` make of that.
+#[pass]
+fn commute(module: &mut Module) {
+    module.rewrite(|b, op: Binary| (op.operator == BinaryOp::Sub).then(|| b.sub(op.rhs, op.lhs)));
+}
+
 /// Panics, to show the same.
 #[pass]
 fn unfinished(_module: &mut Module) {

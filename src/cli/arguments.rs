@@ -143,7 +143,7 @@ pub struct VerifyFlags {
     /// Verify, starting from this seed [default: 0]
     #[arg(long = "verify-seed", value_name = "N")]
     pub seed: Option<u64>,
-    /// Verify, with up to N runs of each entry point [default: 32]
+    /// Verify, with about N runs of each entry point [default: 32]
     #[arg(long = "verify-runs", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub runs: Option<u32>,
     /// Verify, letting floats differ by this share [default: 0.0001]

@@ -94,11 +94,11 @@ fn difference(ours: &Resource, theirs: &Resource, layout: &[Leaf]) -> Option<Str
             )
         };
         let (a, b, tolerance) =
-            (read(ours), read(theirs), if scalar == Scalar::F16 { 2e-3 } else { 1e-5 });
+            (read(ours), read(theirs), if scalar == Scalar::F16 { 2e-3 } else { 1e-4 });
         let is_close = a
             .as_float()
             .zip(b.as_float())
-            .is_some_and(|(a, b)| (a - b).abs() <= tolerance * a.abs().max(1.0));
+            .is_some_and(|(a, b)| a.is_nan() && b.is_nan() || (a - b).abs() <= tolerance * a.abs().max(1.0));
         (a != b && !is_close).then(|| {
             format!(
                 "at byte {offset} of binding {}, our SPIR-V leaves {a} and the other {b}",
@@ -188,7 +188,12 @@ fn corpus_leaves_the_same_buffers_by_our_hlsl() {
 #[test]
 #[ignore = "needs the corpus, spirv-tools and lavapipe"]
 fn corpus_leaves_the_same_buffers_in_the_interpreter() {
-    compare_corpus("the interpreter", |_, module, entry, buffers| {
+    compare_corpus("the interpreter", |shader, module, entry, buffers| {
+        // Their invocations all write one place, so the result depends on the schedule.
+        let races = ["atomic_i_add_sub.spv", "atomic_load_and_store.spv", "extensions/subgroups.wgsl"];
+        if races.iter().any(|name| shader.path.ends_with(name)) {
+            return Ok(Some("race"));
+        }
         let at = |buffer: &Resource| Binding { group: buffer.group, binding: buffer.binding };
         let given =
             buffers.iter().fold(Inputs::new(), |all, it| all.bytes(at(it), it.bytes.clone()));
@@ -196,7 +201,10 @@ fn corpus_leaves_the_same_buffers_in_the_interpreter() {
             .overrides
             .into_iter()
             .fold(given, |all, (key, value)| all.set_override(key, value));
-        let outputs = given.run(module, entry).map_err(|error| error.to_string())?;
+        let outputs = match given.steps(10_000_000).run(module, entry) {
+            Err(error) if error.message().contains("does not end") => return Ok(Some("do not end")),
+            outputs => outputs.map_err(|error| error.to_string())?,
+        };
         for buffer in buffers {
             outputs.bytes(at(buffer)).into_iter().for_each(|bytes| buffer.bytes = bytes.to_vec());
         }

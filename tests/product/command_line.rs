@@ -1,87 +1,10 @@
 //! The `shaderpass` command, and `examples/own_command_line.rs`.
 
 use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-
-use tempfile::TempDir;
+use std::path::Path;
 
 use crate::assert_has;
-
-struct Outcome {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-/// A folder to run in, with `scene.wgsl` and an `out.wgsl` that must survive failures.
-struct Sandbox {
-    folder: TempDir,
-    program: PathBuf,
-}
-
-const PRECIOUS: &str = "// precious\n";
-
-impl Sandbox {
-    fn new() -> Self {
-        let sandbox = Self {
-            folder: tempfile::tempdir().unwrap(),
-            program: env!("CARGO_BIN_EXE_shaderpass").into(),
-        };
-        sandbox.write("scene.wgsl", include_str!("../../examples/scene.wgsl"));
-        sandbox.write("out.wgsl", PRECIOUS);
-        sandbox
-    }
-
-    /// `cargo test` builds the examples beside the program.
-    fn with_own_passes() -> Self {
-        let sandbox = Self::new();
-        let name = format!("examples/own_command_line{}", std::env::consts::EXE_SUFFIX);
-        let program = sandbox.program.with_file_name("").join(name);
-        assert!(program.exists(), "run `cargo build --examples` first");
-        Self { program, ..sandbox }
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.folder.path().join(name), contents).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.folder.path().join(name)).unwrap()
-    }
-
-    fn pipe(&self, arguments: &[&str], input: &str) -> Outcome {
-        let mut command = Command::new(&self.program);
-        command
-            .args(arguments)
-            .current_dir(&self.folder)
-            .env("TMPDIR", self.folder.path())
-            .env_remove("RUST_BACKTRACE");
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome { status: output.status.code().unwrap(), stdout, stderr }
-    }
-
-    /// Runs a command line whose arguments have no spaces.
-    #[track_caller]
-    fn expect(&self, status: i32, line: &str) -> Outcome {
-        let outcome = self.pipe(&line.split(' ').collect::<Vec<_>>(), "");
-        assert_eq!(outcome.status, status, "{line}: {}", outcome.stderr);
-        if status != 0 {
-            assert_eq!((outcome.stdout.as_str(), self.read("out.wgsl").as_str()), ("", PRECIOUS));
-        }
-        outcome
-    }
-}
+use crate::sandbox::Sandbox;
 
 #[test]
 fn the_readmes_command_runs_the_five_passes() {

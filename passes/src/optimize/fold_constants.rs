@@ -38,7 +38,7 @@ fn fold(module: &mut Module, inst: Inst) -> Option<()> {
         (module.ty(old), !matches!(module.op(inst), Op::Access | Op::Construct | Op::Let));
     let constant = module.evaluate(inst).filter(|&it| !computes || is_finite(module, it));
     let new = constant.or_else(|| simplify(&module.before(inst), inst, ty))?;
-    module.replace_uses(old, new);
+    module.substitute(old, new);
     if !module.is_global(new) {
         module.move_name(old, new);
     }

@@ -196,7 +196,7 @@ impl Walk<'_> {
             return self.facts.record(module, cell, Some(result));
         };
         let value = recipe.build(&module.before(inst));
-        module.replace_uses(result, value);
+        module.substitute(result, value);
         module.move_name(result, value);
         module.remove(inst);
         if let Recipe::Whole(..) = recipe {

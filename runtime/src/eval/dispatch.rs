@@ -122,7 +122,7 @@ impl Machine<'_, '_> {
             (None, Some(seeds), _) if scalar.is_integer() => {
                 Ok(Literal::wrapping(scalar, (1 + seeds.bits(key) % 6).into()))
             }
-            (None, Some(seeds), _) => Ok(seeds.number(key, scalar)),
+            (None, Some(seeds), _) => Ok(seeds.number(key, 1, scalar)),
             _ if self.is_needed(inst) => {
                 Err(Trap::Input(format!("the override `{key}` needs a value")))
             }

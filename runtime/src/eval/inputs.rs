@@ -244,7 +244,7 @@ fn made_up(
     seeds: Option<&Seeds>,
 ) -> Vec<u8> {
     let (mut bytes, mut left) =
-        (vec![0; layout::size_with(module, ty, elements) as usize], MOST_SEEDED);
+        (vec![0; layout::size_with(module, ty, elements).next_multiple_of(4) as usize], MOST_SEEDED);
     let Some(seeds) = seeds else { return bytes };
     // Words without a type are floats for some seeds and integers for the others.
     let as_floats = module.type_kind(ty) == TypeKind::Bytes && seeds.bits(key) % 2 == 0;
@@ -253,7 +253,7 @@ fn made_up(
         layout::write(
             &mut bytes,
             offset,
-            seeds.number((key, offset), if as_floats { Scalar::F32 } else { scalar }),
+            seeds.number(key, offset / scalar.size(), if as_floats { Scalar::F32 } else { scalar }),
         )
     });
     bytes

@@ -158,7 +158,10 @@ impl Machine<'_, '_> {
         args: &[Datum],
     ) -> Result<Option<Inst>, Trap> {
         let module = self.program.module;
-        let enter = |block: Option<Block>| module.blocks[block?].first;
+        let enter = |block: Option<Block>| {
+            self.program.unseen.borrow_mut().remove(&block?);
+            module.blocks[block?].first
+        };
         let nth = |owner, index| enter(module.child_blocks(owner).nth(index));
         let owner_of = |inst| module.owner(module.block_of(inst));
         let leave = |own: &mut Invocation, owner: Option<Inst>| {
@@ -203,7 +206,7 @@ impl Machine<'_, '_> {
                 for (&param, arg) in module.param_slice(callee).iter().zip(args) {
                     self.set(own, param, arg.clone());
                 }
-                enter(Some(module.body(callee)))
+                module.blocks[module.body(callee)].first
             }
             Op::Return => {
                 while own.trail.pop_if(|(last, _)| module.op(*last) == Op::Loop).is_some() {}

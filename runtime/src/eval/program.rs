@@ -2,10 +2,14 @@
 //!
 //! No function calls itself, so each value and each variable needs only one place per invocation.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
 use super::Trap;
 use crate::analysis::CallGraph;
 use crate::arithmetic::{Datum, Place};
-use crate::ir::{AddressSpace, BuiltinFn, Function, Inst, Module, Op, Table, Type, Value};
+use crate::ir::{AddressSpace, Block, BuiltinFn, Function, Inst, Module, Op, Table, Type, Value};
 
 /// The region of an invocation's own memory.
 pub const OWN: u32 = u32::MAX;
@@ -65,11 +69,13 @@ pub struct Program<'m> {
     pub order: Table<Inst, u32>,
     /// Whether any invocation ever waits for another.
     pub waits: bool,
+    /// The blocks with something in them that no run has entered yet.
+    pub unseen: RefCell<FxHashSet<Block>>,
 }
 
 impl<'m> Program<'m> {
     pub fn new(module: &'m Module, entry: Function) -> Result<Self, Trap> {
-        let (registers, shared, globals, order) = Default::default();
+        let (registers, shared, globals, order, unseen) = Default::default();
         let mut program = Self {
             module,
             entry,
@@ -79,7 +85,7 @@ impl<'m> Program<'m> {
             globals,
             own_bytes: 0,
             order,
-            waits: false,
+            waits: false, unseen,
         };
         for inst in module.block_iter(module.root()).filter(|&inst| module.op(inst) != Op::Var) {
             program.place_values_of(inst)?;
@@ -93,6 +99,7 @@ impl<'m> Program<'m> {
             module.param_slice(function).iter().try_for_each(|&param| program.place(param))?;
             for (position, inst) in (1..).zip(module.walk(module.body(function))) {
                 program.order[inst] = position;
+                program.unseen.get_mut().extend(module.child_blocks(inst).filter(|&it| !module.is_empty(it)));
                 program.waits |=
                     matches!(module.op(inst), Op::Builtin(it) if company(it).is_some());
                 program.place_values_of(inst)?;

@@ -12,6 +12,9 @@ const EDGE_INTEGERS: &[i128] =
 const EDGE_FLOATS: &[f64] =
     &[0.0, -0.0, 1.0, -1.0, 0.5, -0.5, 1.5, 2.5, 1e-3, 255.0, -1000.0, 3e9, -3e9];
 
+/// How many kinds of number the seeds take turns with. It is odd, so that each meets both orders.
+const KINDS: u64 = 11;
+
 /// Well-mixed bits that depend on nothing but the key.
 pub fn hash(key: impl Hash) -> u64 {
     let mut bits = FxBuildHasher.hash_one(key);
@@ -40,7 +43,7 @@ impl Seeds {
 
     /// Takes the constants of the first module that it is shown.
     pub fn learn(&mut self, module: &Module) {
-        if self.constants.is_none() && self.seed % 8 == 5 {
+        if self.constants.is_none() && matches!(self.seed % KINDS, 5 | 10) {
             let decides = |&inst: &Inst| match module.op(inst) {
                 Op::Binary(operator) => operator.is_comparison(),
                 op => matches!(
@@ -71,12 +74,12 @@ impl Seeds {
         hash((self.seed, key))
     }
 
-    /// Each seed draws from one of eight kinds of number. Most are small, so that they stay in range.
-    pub fn number(&self, key: impl Hash, scalar: Scalar) -> Literal {
-        let bits = self.bits(key);
+    /// Each seed draws from one kind of number. Most are small, so that they stay in range.
+    pub fn number(&self, key: impl Hash, position: u32, scalar: Scalar) -> Literal {
+        let bits = self.bits((key, position));
         let (unit, pick, is_special) = (unit(bits), (bits >> 8) as u16 as usize, bits & 3 == 0);
         let below = |bound: usize| (pick % bound) as i128;
-        let (int, float) = match (self.seed % 8, &self.constants) {
+        let (int, float) = match (self.seed % KINDS, &self.constants) {
             (0, _) => (below(4), 0.1 + 0.8 * unit),
             (1, _) => (below(8), 4.0 * unit - 2.0),
             (2, _) => (below(2), below(4) as f64 / 2.0 - 0.5),
@@ -84,7 +87,7 @@ impl Seeds {
                 (EDGE_INTEGERS[pick % EDGE_INTEGERS.len()], EDGE_FLOATS[pick % EDGE_FLOATS.len()])
             }
             (4, _) => (1 + below(4), 8.0 * unit),
-            (5, Some(constants)) if !is_special => {
+            (5 | 10, Some(constants)) if !is_special => {
                 let (near, step) = (
                     constants[pick % constants.len()],
                     [0, 0, 0, 0, 0, 0, 1, -1][bits as usize >> 2 & 7],
@@ -97,6 +100,8 @@ impl Seeds {
                 2.0 * unit - 1.0,
             ),
             (7, _) if is_special => (i128::from(bits >> 16), 64.0 * unit - 16.0),
+            (8, _) => (position.into(), f64::from(position) / 8.0),
+            (9, _) if !is_special => (i128::from(self.bits(()) % 3), (self.bits(()) % 5) as f64 / 2.0),
             _ => (below(3), unit),
         };
         match scalar {

@@ -197,7 +197,7 @@ impl Machine<'_, '_> {
             return Literal::from_number(scalar, given.unwrap_or(0.0))
                 .unwrap_or(Literal::zero(scalar));
         };
-        let centre = seeds.number((port, lane), scalar);
+        let centre = seeds.number(port, lane as u32 + 4 * io.location.unwrap_or(0).min(64), scalar);
         if !is_fragment || !scalar.is_float() || io.interpolation == Some(Interpolation::Flat) {
             return centre;
         }

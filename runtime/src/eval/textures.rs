@@ -143,7 +143,7 @@ impl Machine<'_, '_> {
 
     fn made_up(&self, key: impl std::hash::Hash, scalar: Scalar) -> Literal {
         match &self.inputs.seeds {
-            Some(seeds) => seeds.number(key, scalar),
+            Some(seeds) => seeds.number(&key, hash(&key) as u32 % 64, scalar),
             None if scalar.is_float() => Literal::rounded(scalar, unit(hash(key))),
             None => Literal::wrapping(scalar, (hash(key) % 8).into()),
         }

@@ -8,7 +8,7 @@ use std::panic::Location;
 use super::ids::{Run, Slot};
 use super::module::{BlockData, Def, InstData, SlotData, ValueData};
 use super::walk::Step;
-use super::{Attributes, Block, Builder, Id, Inst, Io, Module, Op, Origin, Type, Use, Value};
+use super::{Access, Attributes, Block, Builder, Id, Inst, Io, Module, Op, Origin, Type, Use, Value};
 
 /// A place between instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -318,6 +318,32 @@ impl Module {
     pub fn replace_uses(&mut self, old: Value, new: Value) {
         let own = self.def(new);
         self.replace_uses_where(old, new, |inst| Some(inst) != own);
+    }
+
+    /// [`replace_uses`](Self::replace_uses), for a value that may turn out to be a constant. An
+    /// index out of range is allowed only until then, so it is clamped, as by `clamp_indices`.
+    #[track_caller]
+    pub fn substitute(&mut self, old: Value, new: Value) {
+        let is_integer = self.as_literal(new).is_some_and(|it| it.as_int().is_some());
+        let users = if is_integer { self.uses(old) } else { Vec::new() };
+        self.replace_uses(old, new);
+        users.into_iter().for_each(|user| self.clamp_constant_indices(user.inst));
+    }
+
+    #[track_caller]
+    pub(super) fn clamp_constant_indices(&mut self, inst: Inst) {
+        let Some(Access { base, indices, .. }) = self.view(inst) else { return };
+        let mut ty = self.target(base).map_or(self.ty(base), |to| to.pointee);
+        for (position, index) in (1..).zip(indices) {
+            let last = self.element_count(ty).unwrap_or(u32::MAX).saturating_sub(1);
+            let known = self.as_literal(index).and_then(|it| it.as_int()).unwrap_or(0);
+            let clamped = (known as u32).min(last);
+            if known != clamped.into() {
+                let index = self.constant(clamped);
+                self.set_operand(inst, position, index);
+            }
+            ty = self.element_type(ty, clamped).unwrap_or(Type::INVALID);
+        }
     }
 
     #[track_caller]

@@ -51,6 +51,7 @@ impl Module {
             places.extend(
                 self.child_blocks(inst).zip(self.child_blocks(copy).map(|new| (new, None))),
             );
+            self.clamp_constant_indices(copy);
             *slot = copy;
         }
         insts
@@ -89,7 +90,7 @@ impl Module {
             }
         };
         if let Some((old, new)) = result.zip(value) {
-            self.replace_uses(old, new);
+            self.substitute(old, new);
             self.move_name(old, new);
         }
         self.remove(call);

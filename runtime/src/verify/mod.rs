@@ -84,7 +84,7 @@ struct Licence {
 }
 
 impl Verifier {
-    /// Up to 32 runs of each entry point, from seed 0.
+    /// About 32 runs of each entry point, from seed 0.
     pub fn new() -> Self {
         Self::default()
     }
@@ -94,8 +94,8 @@ impl Verifier {
         Self { seed, ..self }
     }
 
-    /// Sets the most runs of each entry point. Once it has had a quarter of them, they end early if
-    /// they have taken the [step budget](Self::steps) between them.
+    /// Sets how often each entry point is run. It gets up to eight times as many while some block
+    /// has not been reached, and as few as a quarter once they have spent one [step budget](Self::steps).
     pub fn runs(self, runs: u32) -> Self {
         Self { runs: runs.max(1), ..self }
     }

@@ -11,8 +11,14 @@ use crate::pass::{PassError, PassResult};
 /// How many scalars of each buffer a message shows.
 const SHOWN_SCALARS: usize = 16;
 
+/// What setting up a run costs, in steps.
+const SETUP: u64 = 2000;
+
 /// How many times more steps a pass may cause before it counts as having made the shader endless.
 const SLOWDOWN: u64 = 100;
+
+/// How many times more runs are made while some block has not been reached.
+const SEARCH: u32 = 8;
 
 pub struct Subject<'a> {
     pub verifier: &'a Verifier,
@@ -41,10 +47,10 @@ impl Subject<'_> {
             Err(trap) => return Ok(Some(trap.to_string())),
         };
         let (mut spent, mut has_run, mut stop, mut doubt) = (0, false, None, None);
-        for run in 0..self.verifier.runs {
-            if spent >= self.verifier.steps
-                && run >= self.verifier.runs / if has_run { 4 } else { 8 }
-            {
+        let Verifier { runs, steps, .. } = *self.verifier;
+        for run in 0..runs.saturating_mul(SEARCH) {
+            let is_covered = || programs.iter().all(|program| program.unseen.borrow().is_empty());
+            if run >= runs && is_covered() || spent >= steps && run >= runs.div_ceil(if has_run { 4 } else { 8 }) {
                 break;
             }
             match self.run(&programs, self.verifier.seed.wrapping_add(run.into()), &mut spent)? {
@@ -72,7 +78,7 @@ impl Subject<'_> {
                 return Ok(Outcome::Stopped(trap));
             }
         };
-        *spent += expected.steps;
+        *spent += expected.steps + SETUP;
         inputs.steps += SLOWDOWN * expected.steps;
         if self.licence.moves_bindings {
             let (before, after) = (self.before, self.after);

@@ -1,0 +1,91 @@
+//! The rows that take a whole process. This program plays both sides, so that they start alike.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::time::Duration;
+
+use shaderpass::Format;
+
+use crate::peer;
+use crate::shaders::{FIVE_PASSES, Shader};
+use crate::stopwatch::{Table, race, time};
+
+const ROLE: &str = "SHADERPASS_BENCH_ROLE";
+
+/// If this process is a child, does its work and prints its peak memory, where Linux tells.
+pub fn play_role() -> Option<ExitCode> {
+    let status = match std::env::var(ROLE).ok()?.as_str() {
+        "shaderpass" => shaderpass::cli::main(),
+        _ => {
+            let [_, input, output] = &std::env::args().collect::<Vec<_>>()[..] else { return Some(ExitCode::FAILURE) };
+            let module = peer::read(Format::from_path(input.as_ref()).unwrap(), &fs::read(input).unwrap());
+            fs::write(output, shaderpass::spirv::to_bytes(&peer::translate(&module.unwrap()).unwrap())).unwrap();
+            ExitCode::SUCCESS
+        }
+    };
+    let facts = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    facts.lines().filter_map(|line| line.strip_prefix("VmHWM:")).for_each(|it| println!("{it}"));
+    Some(status)
+}
+
+pub struct Child(Command);
+
+impl Child {
+    fn new(role: &str) -> Self {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command.env(ROLE, role);
+        Self(command)
+    }
+
+    pub fn ours(input: &Path, pipeline: &str, output: &Path) -> Self {
+        let mut child = Self::new("shaderpass");
+        child.0.arg("run").arg(input).args(["-p", pipeline, "-o"]).arg(output);
+        child
+    }
+
+    fn naga(input: &Path, output: &Path) -> Self {
+        let mut child = Self::new("naga");
+        child.0.args([input, output]);
+        child
+    }
+
+    fn time(&mut self) -> Duration {
+        time(|| self.0.output().unwrap())
+    }
+
+    /// In MiB.
+    pub fn peak_memory(&mut self) -> Option<f64> {
+        let output = self.0.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Some(str::from_utf8(&output.stdout).ok()?.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+    }
+}
+
+pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
+    let output = scratch.join("out.spv");
+    let pair = |it: &Shader| [Child::ours(&it.path, FIVE_PASSES, &output), Child::naga(&it.path, &output)];
+    let memory = |shader| pair(shader).map(|mut child| child.peak_memory());
+    for (format, name, goal) in [(Format::Wgsl, "WGSL", 1.1), (Format::Spirv, "SPIR-V", 1.3)] {
+        let times = shaders.iter().filter(|it| it.format == format).map(|shader| {
+            // Which also checks that both succeed.
+            memory(shader);
+            let [mut ours, mut theirs] = pair(shader);
+            race(|| ours.time(), || theirs.time())
+        });
+        table.row(&format!("whole process from {name} (ms)"), goal, times);
+    }
+    let largest = shaders.iter().max_by_key(|it| it.size).into_iter().map(memory);
+    table.row("peak memory on the largest shader (MiB)", 1.5, largest.filter_map(|[a, b]| Some([a?, b?])));
+
+    let many = std::env::var_os("SHADERPASS_CORPUS").into_iter().map(|corpus| {
+        let [mut two, mut one] = ["2", "1"].map(|jobs| {
+            let mut child = Child::new("shaderpass");
+            child.0.arg("run").arg(&corpus).args(["-p", FIVE_PASSES, "--to", "spirv", "--jobs", jobs]);
+            child.0.arg("--out-dir").arg(scratch.join("many")).env("TMPDIR", scratch);
+            child
+        });
+        race(|| two.time(), || one.time())
+    });
+    table.row("two jobs, against one, on SHADERPASS_CORPUS (ms)", 0.6, many);
+}

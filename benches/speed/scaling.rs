@@ -1,0 +1,75 @@
+//! What ten times the module costs, from `.sir` to SPIR-V.
+
+use std::fs;
+use std::iter::once_with;
+use std::path::Path;
+
+use shaderpass::{Module, Pipeline, spirv};
+
+use crate::processes::Child;
+use crate::shaders::FIVE_PASSES;
+use crate::stopwatch::{Table, race, time};
+
+/// A module whose entry point runs `body`, after which the value `%v{last}` is stored.
+fn module(functions: String, body: String, last: usize) -> String {
+    format!(
+        "sir 1
+        @group(0) @binding(0) %data: ptr<storage, f32, read_write> = var
+        @group(0) @binding(1) %turn: ptr<storage, mat2x2f> = var
+        {functions}
+        @compute @workgroup_size(1u, 1u, 1u)
+        fn main() {{
+          %m: mat2x2f = load %turn
+          %v0: f32 = load %data
+          {body}
+          store %data, %v{last}
+          return
+        }}"
+    )
+}
+
+/// A function that passes its result through `next`, if there is one.
+fn link(index: usize, next: Option<usize>) -> String {
+    let rest = next.map_or("let %b".into(), |next| format!("call f{next}(%m, %b)"));
+    format!("fn f{index}(%m: mat2x2f, %x: f32) -> f32 {{\n%a: f32 = access %m, 0u, 1u\n%b: f32 = mul %a, %x\n%c: f32 = {rest}\nreturn %c\n}}\n")
+}
+
+fn chained(count: usize, step: impl Fn(usize) -> String) -> String {
+    (0..count).map(|index| format!("%v{}: f32 = {}\n", index + 1, step(index))).collect()
+}
+
+type Shape = (&'static str, usize, fn(usize) -> String);
+
+const SHAPES: [Shape; 4] = [
+    ("10,000 functions", 10_000, |n| module((0..n).map(|i| link(i, None)).collect(), chained(n, |i| format!("call f{i}(%m, %v{i})")), n)),
+    ("40,000 calls", 40_000, |n| module(link(0, None), chained(n, |i| format!("call f0(%m, %v{i})")), n)),
+    ("a chain 10,000 deep", 10_000, |n| {
+        let links = (0..n).map(|i| link(i, Some(i + 1).filter(|&next| next < n)));
+        module(links.collect(), chained(1, |_| "call f0(%m, %v0)".into()), 1)
+    }),
+    ("100,000 uses", 100_000, |n| module(String::new(), chained(n, |i| format!("add %v{i}, %v0")), n)),
+];
+
+/// The peer is the same work on a tenth of the module. Memory is what a run takes beyond one on the
+/// smallest module of its shape.
+pub fn measure(table: &Table, scratch: &Path) {
+    for (label, steps) in [("five passes", FIVE_PASSES), ("optimize", "optimize")] {
+        let pipeline: Pipeline = steps.parse().unwrap();
+        let translate = |text: &str| {
+            time(|| spirv::write(&pipeline.transform(text.parse::<Module>().unwrap()).unwrap().0).unwrap())
+        };
+        for (shape, count, make) in SHAPES {
+            let times = once_with(|| {
+                let (large, small) = (make(count), make(count / 10));
+                race(|| translate(&large), || translate(&small))
+            });
+            table.row(&format!("scaling: {shape}, {label} (ms)"), 13.0, times);
+            let peak = |count| {
+                fs::write(scratch.join("in.sir"), make(count)).unwrap();
+                Child::ours(&scratch.join("in.sir"), steps, &scratch.join("out.spv")).peak_memory()
+            };
+            let memory = once_with(|| peak(1).and_then(|idle| Some([peak(count)? - idle, peak(count / 10)? - idle])));
+            table.row(&format!("scaling: {shape}, {label} (MiB)"), 13.0, memory.flatten());
+        }
+    }
+}

@@ -1,0 +1,5 @@
+// pipeline: eliminate_common_subexpressions
+fn f(x: f32, y: f32) -> f32 {
+    if x * y > 1.0 { return sqrt(y * x); }
+    return 0.0;
+}

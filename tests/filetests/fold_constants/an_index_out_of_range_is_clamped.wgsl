@@ -1,0 +1,5 @@
+// pipeline: fold_constants
+fn f(v: vec2f) -> f32 {
+    let one = 1;
+    return v[one + 4];
+}

@@ -1,0 +1,3 @@
+// pipeline: forward_stores
+@group(0) @binding(0) var<uniform> size: vec2f;
+fn f() -> vec2f { return size * size.x; }

@@ -1,0 +1,6 @@
+// pipeline: forward_stores
+fn f(x: vec2f) -> vec2f {
+    var v = x;
+    v.y = 1.0;
+    return v;
+}

@@ -1,0 +1,10 @@
+// pipeline: inline_functions
+@group(0) @binding(0) var<storage, read_write> out: u32;
+fn twice(x: u32) -> u32 { return x + x; }
+fn grow(p: ptr<function, u32>) { *p = twice(*p); }
+@compute @workgroup_size(1)
+fn main() {
+    var x = out;
+    grow(&x);
+    out = twice(x);
+}
