@@ -12,7 +12,11 @@ use crate::ir::{Origin, Source};
 ///
 /// It displays as one line for the cause, and then the places and notes.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Diagnostic {
+pub struct Diagnostic(Box<Parts>);
+
+/// Boxed, so that a `Result` with a diagnostic fits in registers.
+#[derive(Clone, PartialEq, Eq)]
+struct Parts {
     message: String,
     origin: Origin,
     details: String,
@@ -21,25 +25,25 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// A diagnostic with only a cause.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), origin: Origin::Unknown, details: String::new() }
+        Self(Box::new(Parts { message: message.into(), origin: Origin::Unknown, details: String::new() }))
     }
 
     /// The cause, without places and notes.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 
     /// The first place that it shows.
     pub fn origin(&self) -> Origin {
-        self.origin
+        self.0.origin
     }
 
     /// Adds a place: lines of the shader, an offset in a binary, or a line of Rust. The label may
     /// be empty.
     #[must_use]
     pub fn at(mut self, source: Option<&Source>, origin: Origin, label: &str) -> Self {
-        if self.origin == Origin::Unknown {
-            self.origin = origin;
+        if self.0.origin == Origin::Unknown {
+            self.0.origin = origin;
         }
         let suffix = if label.is_empty() { String::new() } else { format!(": {label}") };
         let place = match (origin, source) {
@@ -61,13 +65,13 @@ impl Diagnostic {
     }
 
     pub(crate) fn with_detail(mut self, detail: &str) -> Self {
-        self.details.push('\n');
-        self.details.push_str(detail.trim_end());
+        self.0.details.push('\n');
+        self.0.details.push_str(detail.trim_end());
         self
     }
 
     pub(crate) fn prefixed(mut self, prefix: impl fmt::Display) -> Self {
-        self.message = format!("{prefix}{}", self.message);
+        self.0.message = format!("{prefix}{}", self.0.message);
         self
     }
 }
@@ -98,7 +102,7 @@ fn excerpt(name: &str, text: &str, bytes: std::ops::Range<usize>, label: &str) -
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.message, self.details)
+        write!(f, "{}{}", self.0.message, self.0.details)
     }
 }
 

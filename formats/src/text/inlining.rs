@@ -4,6 +4,8 @@
 //! the reverse of the order in which they will be evaluated. An instruction can move there if no
 //! instruction that it would overtake conflicts with it: a read with a write, or a write with either.
 
+use std::iter::successors;
+
 use shaderpass_runtime::prelude::*;
 
 /// Deeper expressions are split, for readers and for compilers that recurse on them.
@@ -30,7 +32,6 @@ pub struct ShortCircuit {
     pub is_or: bool,
     /// The load of the variable.
     pub result: Value,
-    effects: Effects,
     depth: u32,
 }
 
@@ -45,72 +46,80 @@ pub struct Rules<'a> {
     pub needs_statement: &'a dyn Fn(Inst) -> bool,
 }
 
+/// What is planned for one instruction.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    placement: Placement,
+    is_placed: bool,
+    /// Its own, those of its short circuit, or none if it is absorbed. `None` is pure.
+    effects: Option<Effects>,
+    /// In its block.
+    position: u32,
+    /// For an `if` that is a short circuit, and for the load of its result: that circuit's number, from 1.
+    circuit: u32,
+}
+
 pub struct Plan<'a> {
     pub(super) module: &'a Module,
     rules: Rules<'a>,
-    placements: Table<Inst, Placement>,
-    circuits: Table<Inst, Option<ShortCircuit>>,
-    /// For the result of a short circuit, its `if`.
-    stand_ins: Table<Value, Option<Inst>>,
+    slots: Table<Inst, Slot>,
+    /// Each with its `if`.
+    circuits: Vec<(Inst, ShortCircuit)>,
     /// For each block, how deep its deepest expression is.
     depths: Table<Block, u32>,
     /// In the block being planned: the instructions with effects that have no place yet, in order.
     unplaced: Vec<Inst>,
     unplaced_writes: Vec<Inst>,
-    positions: Table<Inst, usize>,
-    placed: Table<Inst, bool>,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(module: &'a Module, rules: Rules<'a>) -> Self {
-        let (placements, circuits, stand_ins, depths, unplaced, unplaced_writes, positions, placed) =
-            Default::default();
-        let mut plan = Self {
-            module,
-            placements,
-            circuits,
-            stand_ins,
-            depths,
-            rules,
-            unplaced,
-            unplaced_writes,
-            positions,
-            placed,
-        };
-        for body in module.functions().into_iter().map(|function| module.body(function)) {
-            let inner: Vec<_> = module.walk(body).flat_map(|inst| module.blocks(inst)).collect();
-            // Inner blocks first, since a short circuit depends on the plan of its blocks.
-            inner.into_iter().rev().chain([body]).for_each(|block| plan.plan_block(block));
+        let (slots, circuits, depths, unplaced, unplaced_writes) = Default::default();
+        let mut plan = Self { module, rules, slots, circuits, depths, unplaced, unplaced_writes };
+        // Each block when it ends, so after those inside it, on which a short circuit depends.
+        for end in module.find_where(|module, inst| module.op(inst).is_terminator()) {
+            plan.plan_block(end);
         }
         plan
     }
 
+    #[inline]
     pub fn placement(&self, inst: Inst) -> Placement {
-        self.placements[inst]
+        self.slots[inst].placement
     }
 
+    #[inline]
+    fn circuit(&self, inst: Inst) -> Option<&(Inst, ShortCircuit)> {
+        self.circuits.get((self.slots[inst].circuit as usize).wrapping_sub(1))
+    }
+
+    #[inline]
     pub fn short_circuit(&self, inst: Inst) -> Option<ShortCircuit> {
-        self.circuits[inst]
+        self.circuit(inst).map(|&(_, circuit)| circuit)
     }
 
     /// The instruction that computes a value. For a short circuit, that is the `if`.
+    #[inline]
     pub fn def(&self, value: Value) -> Option<Inst> {
-        self.stand_ins[value].or(self.module.def(value))
+        self.module.def(value).map(|def| self.circuit(def).map_or(def, |&(branch, _)| branch))
     }
 
     pub fn result(&self, inst: Inst) -> Option<Value> {
-        self.circuits[inst].map(|circuit| circuit.result).or(self.module.result(inst))
+        self.short_circuit(inst).map(|circuit| circuit.result).or(self.module.result(inst))
     }
 
     /// The instruction of a value, if that is of the kind `V` and is spelled at its one use.
     pub fn inlined<V: View>(&self, value: Value) -> Option<V> {
-        self.module.view(self.def(value).filter(|&def| self.placements[def] == Placement::Inline)?)
+        self.module.view(self.def(value).filter(|&def| self.placement(def) == Placement::Inline)?)
     }
 
     pub fn statements(&self, block: Block) -> Vec<Inst> {
-        let mut insts = self.module.insts(block);
-        insts.retain(|&inst| self.placements[inst] == Placement::Statement);
-        insts
+        self.statement_iter(block).collect()
+    }
+
+    pub(super) fn statement_iter(&self, block: Block) -> impl Iterator<Item = Inst> {
+        let insts = successors(self.module.walk(block).next(), |&inst| self.module.next(inst));
+        insts.filter(|&inst| self.placement(inst) == Placement::Statement)
     }
 
     /// The operation of a store that can be written `place op= rhs`.
@@ -121,31 +130,37 @@ impl<'a> Plan<'a> {
         (self.inlined::<Load>(binary.lhs)?.pointer == store.pointer).then_some(binary)
     }
 
+    #[inline]
     fn effects(&self, inst: Inst) -> Effects {
-        match self.circuits[inst] {
-            _ if self.placements[inst] == Placement::Absorbed => Effects::Pure,
-            Some(circuit) => circuit.effects,
-            None => self.module.op(inst).effects(),
-        }
+        self.slots[inst].effects.unwrap_or(Effects::Pure)
     }
 
-    fn plan_block(&mut self, block: Block) {
-        let insts = self.module.insts(block);
-        for (position, &inst) in insts.iter().enumerate() {
-            self.positions[inst] = position;
-            self.module.view(inst).and_then(|branch| self.find_short_circuit(branch));
-            let effects = self.effects(inst);
-            self.unplaced.extend((effects != Effects::Pure).then_some(inst));
-            self.unplaced_writes.extend((effects == Effects::Writes).then_some(inst));
+    fn plan_block(&mut self, end: Inst) {
+        let module = self.module;
+        let insts = successors(module.walk(module.block_of(end)).next(), |&inst| module.next(inst));
+        for (position, inst) in (0..).zip(insts) {
+            let circuit = (module.op(inst) == Op::If).then(|| self.find_short_circuit(module.view(inst)?)).flatten();
+            let slot = &mut self.slots[inst];
+            let effects = match slot.placement {
+                Placement::Absorbed => Effects::Pure,
+                _ => circuit.unwrap_or(module.op(inst).effects()),
+            };
+            (slot.position, slot.effects) = (position, Some(effects));
+            if effects != Effects::Pure {
+                self.unplaced.push(inst);
+            }
+            if effects == Effects::Writes {
+                self.unplaced_writes.push(inst);
+            }
         }
-        for &inst in insts.iter().rev() {
-            if self.placements[inst] != Placement::Statement {
+        for inst in successors(Some(end), |&inst| module.previous(inst)) {
+            if self.placement(inst) != Placement::Statement {
                 continue;
             }
             if self.must_repeat(inst) {
-                self.placements[inst] = Placement::Repeated;
+                self.slots[inst].placement = Placement::Repeated;
             } else {
-                self.place(inst, self.module.view(inst), 0);
+                self.place(inst, module.view(inst), 0);
             }
         }
     }
@@ -173,16 +188,18 @@ impl<'a> Plan<'a> {
     /// whether any of them writes. `store` is the statement, if that is a store.
     fn place(&mut self, inst: Inst, store: Option<Store>, depth: u32) -> bool {
         let (module, block) = (self.module, self.module.block_of(inst));
-        self.placed[inst] = true;
-        for stack in [&mut self.unplaced, &mut self.unplaced_writes] {
-            while stack.pop_if(|last| self.placed[*last]).is_some() {}
+        self.slots[inst].is_placed = true;
+        if self.effects(inst) != Effects::Pure {
+            for stack in [&mut self.unplaced, &mut self.unplaced_writes] {
+                while stack.pop_if(|last| self.slots[*last].is_placed).is_some() {}
+            }
         }
-        self.depths[block] =
-            self.depths[block].max(depth + self.circuits[inst].map_or(0, |circuit| circuit.depth));
+        let own_depth = depth + self.circuit(inst).map_or(0, |(_, circuit)| circuit.depth);
+        self.depths[block] = self.depths[block].max(own_depth);
         let mut operands_write = false;
         for &operand in module.operands(inst).iter().rev() {
             let Some(def) =
-                self.def(operand).filter(|&def| module.block_of(def) == block && !self.placed[def])
+                self.def(operand).filter(|&def| module.block_of(def) == block && !self.slots[def].is_placed)
             else {
                 continue;
             };
@@ -204,7 +221,7 @@ impl<'a> Plan<'a> {
                 && module.use_count(operand) == uses
                 && self.can_move(def, operand)
             {
-                self.placements[def] = Placement::Inline;
+                self.slots[def].placement = Placement::Inline;
                 operands_write |= self.place(def, store, depth + 1);
             }
         }
@@ -223,7 +240,7 @@ impl<'a> Plan<'a> {
     fn can_move(&self, inst: Inst, result: Value) -> bool {
         let module = self.module;
         let is_last = |stack: &[Inst]| {
-            stack.last().is_none_or(|&last| self.positions[last] <= self.positions[inst])
+            stack.last().is_none_or(|&last| self.slots[last].position <= self.slots[inst].position)
         };
         module.name(result).is_none()
             && !matches!(module.op(inst), Op::Var | Op::Let)
@@ -235,11 +252,13 @@ impl<'a> Plan<'a> {
             }
     }
 
-    fn find_short_circuit(&mut self, branch: If) -> Option<()> {
+    /// Returns its effects.
+    fn find_short_circuit(&mut self, branch: If) -> Option<Effects> {
         let module = self.module;
-        let only_store = |block| match self.statements(block)[..] {
-            [store, exit] if module.op(exit) == Op::Exit => module.view::<Store>(store),
-            _ => None,
+        let only_store = |block| {
+            let mut statements = self.statement_iter(block);
+            let (store, end) = statements.next().zip(statements.next())?;
+            module.view::<Store>(store).filter(|_| module.op(end) == Op::Exit)
         };
         let (then, otherwise) = (only_store(branch.then)?, only_store(branch.otherwise)?);
         let var = module
@@ -255,25 +274,27 @@ impl<'a> Plan<'a> {
             module.uses(var.result).into_iter().find_map(|user| module.view::<Load>(user.inst))?;
         // The load must follow in the same block. Only declarations come between the two.
         let mut before =
-            std::iter::successors(module.previous(load.inst), |&inst| module.previous(inst))
+            successors(module.previous(load.inst), |&inst| module.previous(inst))
                 .take(8);
         before.find(|&inst| inst == branch.inst)?;
 
         let inner = module
             .insts(branch.then)
             .into_iter()
-            .filter(|&inst| self.placements[inst] == Placement::Inline);
+            .filter(|&inst| self.placement(inst) == Placement::Inline);
         let effects = inner.map(|inst| self.effects(inst)).max().unwrap_or(Effects::Pure);
         if effects == Effects::Writes && !self.rules.is_ordered {
             return None;
         }
         let (condition, rhs, result) = (branch.condition, then.value, load.result);
-        self.circuits[branch.inst] =
-            Some(ShortCircuit { condition, rhs, is_or, result, effects, depth });
-        self.stand_ins[result] = Some(branch.inst);
-        self.placements[var.inst] = Placement::Absorbed;
-        self.placements[load.inst] = Placement::Absorbed;
-        Some(())
+        self.circuits.push((branch.inst, ShortCircuit { condition, rhs, is_or, result, depth }));
+        for inst in [branch.inst, load.inst] {
+            self.slots[inst].circuit = self.circuits.len() as u32;
+        }
+        for inst in [var.inst, load.inst] {
+            self.slots[inst].placement = Placement::Absorbed;
+        }
+        Some(effects)
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Lexicon {
 
 /// A name with an underscore for each character that is not allowed.
 pub fn with_only(name: &str, is_allowed: fn(char) -> bool) -> Cow<'_, str> {
-    if name.chars().all(is_allowed) {
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') || name.chars().all(is_allowed) {
         return name.into();
     }
     // Such as glslang's `shade(vf3;`, whose name ends at the bracket.
@@ -29,47 +29,52 @@ pub fn with_only(name: &str, is_allowed: fn(char) -> bool) -> Cow<'_, str> {
     stem.replace(|c| !is_allowed(c), "_").into()
 }
 
-/// One name space.
-#[derive(Default)]
-struct Scope<'a> {
-    taken: FxHashSet<String>,
-    /// The names that authors gave, which a generated one must leave for them.
-    wanted: FxHashSet<&'a str>,
-    /// The last suffix tried for each name.
-    suffixes: FxHashMap<String, u32>,
+/// What a name space knows of a word.
+#[derive(Clone, Copy, Default)]
+struct Word {
+    is_taken: bool,
+    /// Whether an author gave it, so that a generated name must leave it.
+    is_wanted: bool,
+    /// The last suffix that was tried after it.
+    suffix: u32,
 }
 
-impl Scope<'_> {
-    fn claim(
-        &mut self,
-        lexicon: &Lexicon,
-        given: Option<&str>,
-        fallback: &str,
-        is_barred: impl Fn(&str) -> bool,
-    ) -> String {
+/// One name space.
+#[derive(Default)]
+struct Scope<'a>(FxHashMap<Cow<'a, str>, Word>);
+
+impl<'a> Scope<'a> {
+    fn word(&mut self, word: impl Into<Cow<'a, str>>) -> &mut Word {
+        self.0.entry(word.into()).or_default()
+    }
+
+    fn want(&mut self, names: impl IntoIterator<Item = &'a str>) {
+        names.into_iter().for_each(|name| self.word(name).is_wanted = true);
+    }
+
+    fn claim(&mut self, lexicon: &Lexicon, given: Option<&'a str>, fallback: &'a str, is_barred: impl Fn(&str) -> bool) -> Cow<'a, str> {
         let base = (lexicon.identifier)(given.unwrap_or(fallback));
-        let is_free = |name: &str| {
-            !self.taken.contains(name)
-                && !is_barred(name)
-                && (Some(name) == given || !self.wanted.contains(name))
-        };
-        let mut name = base.to_string();
-        if !is_free(&name) {
-            let suffix = self.suffixes.entry(name.clone()).or_default();
-            while !is_free(&name) {
-                *suffix += 1;
-                name = format!("{}_{suffix}", base.trim_end_matches('_'));
+        let word = self.word(base.clone());
+        if !word.is_taken && (!word.is_wanted || Some(&*base) == given) && !is_barred(&base) {
+            word.is_taken = true;
+            return base;
+        }
+        for suffix in word.suffix + 1.. {
+            let name = [base.trim_end_matches('_'), "_", itoa::Buffer::new().format(suffix)].concat();
+            if !self.0.get(&*name).is_some_and(|it| it.is_taken || it.is_wanted) && !is_barred(&name) {
+                self.word(name.clone()).is_taken = true;
+                self.word(base).suffix = suffix;
+                return name.into();
             }
         }
-        self.taken.insert(name.clone());
-        name
+        base
     }
 }
 
 pub struct Names<'a> {
     module: &'a Module,
     lexicon: &'static Lexicon,
-    pub values: Table<Value, String>,
+    pub values: Table<Value, Cow<'a, str>>,
     pub functions: Table<Function, String>,
     pub structs: Table<Type, String>,
     pub members: Table<Type, Vec<String>>,
@@ -78,13 +83,15 @@ pub struct Names<'a> {
     globals: Scope<'a>,
     locals: Scope<'a>,
     /// The locals of the open blocks, oldest first.
-    open: Vec<String>,
+    open: Vec<&'a str>,
+    /// The last function that mentioned each module-scope value.
+    mentions: Table<Value, Option<Function>>,
 }
 
 impl<'a> Names<'a> {
     /// Names the functions and the values of the module, but not its structs.
     pub fn new(module: &'a Module, lexicon: &'static Lexicon) -> Self {
-        let (values, functions, structs, members, never_shadowed, globals, locals, open) =
+        let (values, functions, structs, members, never_shadowed, globals, locals, open, mentions) =
             Default::default();
         let mut names = Self {
             module,
@@ -95,9 +102,7 @@ impl<'a> Names<'a> {
             members,
             never_shadowed,
             globals,
-            locals,
-            open,
-        };
+            locals, open, mentions };
         let is_declared = |&value: &Value| {
             module
                 .def(value)
@@ -114,20 +119,16 @@ impl<'a> Names<'a> {
         let scope = &mut names.globals;
         if lexicon.calls_builtins_by_name {
             let calls = module.find_all::<BuiltinCall>();
-            scope.taken.extend(calls.into_iter().map(|call| call.function.name().to_owned()));
+            calls.into_iter().for_each(|call| scope.word(call.function.name()).is_taken = true);
         }
-        scope
-            .wanted
-            .extend(overrides.iter().chain(&others).filter_map(|&value| module.name(value)));
-        scope
-            .wanted
-            .extend(entries.iter().chain(&helpers).map(|&function| module.function_name(function)));
-        scope.wanted.extend(module.structs().into_iter().filter_map(|ty| module.struct_name(ty)));
+        scope.want(overrides.iter().chain(&others).filter_map(|&value| module.name(value)));
+        scope.want(entries.iter().chain(&helpers).map(|&function| module.function_name(function)));
+        scope.want(module.structs().into_iter().filter_map(|ty| module.struct_name(ty)));
         // The host knows entry points and overrides by name, so they choose first.
         for (functions, values) in [(entries, overrides), (helpers, others)] {
             for function in functions {
                 names.functions[function] =
-                    names.claim_global(Some(module.function_name(function)), "f");
+                    names.claim_global(Some(module.function_name(function)), "f").into();
             }
             for value in values {
                 let fallback =
@@ -136,34 +137,41 @@ impl<'a> Names<'a> {
                 if module.def_as::<Var>(value).is_none()
                     && module.uses(value).iter().any(|user| module.function_of(user.inst).is_none())
                 {
-                    names.never_shadowed.insert(names.values[value].clone());
+                    names.never_shadowed.insert(names.values[value].to_string());
                 }
             }
         }
         names
     }
 
-    /// A name at module scope.
-    pub fn claim_global(&mut self, given: Option<&str>, fallback: &str) -> String {
+    /// A name at module scope that is made from another.
+    #[cfg(feature = "hlsl")]
+    pub fn derive_global(&mut self, name: String) -> String {
+        let mut candidates = (0..).map(|number| if number == 0 { name.clone() } else { format!("{name}_{number}") });
+        let free = candidates.find(|it| !self.globals.0.contains_key(&**it)).unwrap_or_default();
+        self.globals.word(free.clone()).is_taken = true;
+        free
+    }
+
+    fn claim_global(&mut self, given: Option<&'a str>, fallback: &'a str) -> Cow<'a, str> {
         let Lexicon { is_needed, is_needed_globally, .. } = self.lexicon;
         self.globals.claim(self.lexicon, given, fallback, |word| {
             is_needed(word) || is_needed_globally(word)
         })
     }
 
-    pub fn name_struct(&mut self, ty: Type, fallback: &str) {
-        self.structs[ty] = self.claim_global(self.module.struct_name(ty), fallback);
+    pub fn name_struct(&mut self, ty: Type, fallback: &'a str) {
+        self.structs[ty] = self.claim_global(self.module.struct_name(ty), fallback).into();
         self.never_shadowed.insert(self.structs[ty].clone());
     }
 
     pub fn name_members(&mut self, ty: Type, members: &[Member]) {
-        let wanted = members.iter().map(|member| member.name.as_str()).collect();
-        let mut scope = Scope { wanted, ..Scope::default() };
+        let mut scope = Scope::default();
+        scope.want(members.iter().map(|member| member.name.as_str()));
         let is_barred =
             |word: &str| self.lexicon.members_hide_types && self.never_shadowed.contains(word);
-        let claim =
-            |member: &Member| scope.claim(self.lexicon, Some(&member.name), "member", is_barred);
-        self.members[ty] = members.iter().map(claim).collect();
+        let claim = |name| scope.claim(self.lexicon, Some(name), "member", is_barred).into_owned();
+        self.members[ty] = members.iter().map(|member| member.name.as_str()).map(claim).collect();
     }
 
     /// Starts on a function, whose locals may shadow anything that it does not mention.
@@ -171,44 +179,39 @@ impl<'a> Names<'a> {
         let module = self.module;
         self.locals = Scope::default();
         self.open.clear();
-        self.locals
-            .wanted
-            .extend(module.params(function).into_iter().filter_map(|param| module.name(param)));
+        self.locals.want(module.params(function).into_iter().filter_map(|param| module.name(param)));
         for inst in module.walk(module.body(function)) {
-            self.locals.wanted.extend(module.result(inst).and_then(|result| module.name(result)));
-            let callee = match module.op(inst) {
-                Op::Call(callee) => self.functions[callee].as_str(),
-                Op::Builtin(builtin) if self.lexicon.calls_builtins_by_name => builtin.name(),
-                _ => "",
-            };
-            let globals = module
-                .operands(inst)
-                .iter()
-                .filter(|&&value| module.is_global(value) || module.is_constant(value));
-            for name in globals.map(|&value| self.values[value].as_str()).chain([callee]) {
-                if !name.is_empty() && !self.locals.taken.contains(name) {
-                    self.locals.taken.insert(name.to_owned());
+            self.locals.want(module.result(inst).and_then(|result| module.name(result)));
+            match module.op(inst) {
+                Op::Call(callee) => self.locals.word(self.functions[callee].clone()).is_taken = true,
+                Op::Builtin(builtin) if self.lexicon.calls_builtins_by_name => {
+                    self.locals.word(builtin.name()).is_taken = true;
+                }
+                _ => {}
+            }
+            // No local has a name yet.
+            for &value in module.operands(inst).iter().filter(|&&it| !self.values[it].is_empty()) {
+                if self.mentions[value].replace(function) != Some(function) {
+                    self.locals.word(self.values[value].clone()).is_taken = true;
                 }
             }
         }
     }
 
     /// A name that stays taken to the end of the function.
-    pub fn claim_local(&mut self, given: Option<&str>, fallback: &str) -> String {
-        let is_barred =
-            |word: &str| (self.lexicon.is_needed)(word) || self.never_shadowed.contains(word);
+    pub fn claim_local(&mut self, given: Option<&'a str>, fallback: &'a str) -> Cow<'a, str> {
+        let is_barred = |word: &str| (self.lexicon.is_needed)(word) || self.never_shadowed.contains(word);
         self.locals.claim(self.lexicon, given, fallback, is_barred)
     }
 
     /// Names a value until its block ends.
-    pub fn declare(&mut self, value: Value, fallback: &str) -> String {
-        let name = self.claim_local(self.module.name(value), fallback);
+    pub fn declare(&mut self, value: Value, fallback: &'a str) -> &str {
+        let given = self.module.name(value);
+        let name = self.claim_local(given, fallback);
         // A generated name is never given out again, since the function's preamble may want one.
-        if self.module.name(value) == Some(&name) {
-            self.open.push(name.clone());
-        }
-        self.values[value] = name.clone();
-        name
+        self.open.extend(given.filter(|&given| given == name));
+        self.values[value] = name;
+        &self.values[value]
     }
 
     pub fn enter_block(&self) -> usize {
@@ -216,8 +219,6 @@ impl<'a> Names<'a> {
     }
 
     pub fn leave_block(&mut self, mark: usize) {
-        for name in self.open.drain(mark..) {
-            self.locals.taken.remove(&name);
-        }
+        self.open.drain(mark..).for_each(|name| self.locals.word(name).is_taken = false);
     }
 }

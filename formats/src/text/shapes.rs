@@ -31,7 +31,7 @@ impl Plan<'_> {
         }
         let only_breaks =
             |block| module.walk(block).next().is_some_and(|only| module.op(only) == Op::Break);
-        let test = self.statements(body).first().and_then(|&first| module.view::<If>(first));
+        let test = self.statement_iter(body).next().and_then(|first| module.view::<If>(first));
         let test = test.filter(|test| module.is_empty(test.then) && only_breaks(test.otherwise));
         Some(Header { condition: test.map(|test| test.condition), update })
     }
@@ -40,8 +40,7 @@ impl Plan<'_> {
     pub fn counts(&self, var: Inst, next: Inst) -> bool {
         let module = self.module;
         let is_only_inside = |var: Var| {
-            let dominance = module.analysis::<Dominance>();
-            module.uses(var.result).iter().all(|user| dominance.encloses(next, user.inst))
+            module.uses(var.result).iter().all(|user| module.owners(user.inst).any(|it| it == next))
         };
         module.op(next) == Op::Loop
             && module.view(var).is_some_and(is_only_inside)
@@ -50,12 +49,9 @@ impl Plan<'_> {
 
     /// The `if` that is all there is in a block.
     pub fn else_if(&self, block: Block) -> Option<If> {
-        match self.statements(block)[..] {
-            [only, exit] if self.module.op(exit) == Op::Exit => {
-                self.module.view(only).filter(|_| self.short_circuit(only).is_none())
-            }
-            _ => None,
-        }
+        let mut statements = self.statement_iter(block);
+        let (only, end) = statements.next().zip(statements.next())?;
+        self.module.view(only).filter(|_| self.module.op(end) == Op::Exit && self.short_circuit(only).is_none())
     }
 }
 

@@ -13,6 +13,12 @@ pub fn add_twin(module: &mut Module, old: Var, pointer: Pointer) -> Value {
     twin
 }
 
+/// Whether the first operand of an instruction points into memory that the host sees.
+pub fn touches_buffer(module: &Module, inst: Inst) -> bool {
+    let pointer = || module.target(*module.operands(inst).first()?);
+    matches!(module.op(inst), Op::Load | Op::Store | Op::Builtin(_)) && pointer().is_some_and(|to| to.space.is_host_shared())
+}
+
 /// The variables of the root block in the spaces that pass a test.
 pub fn buffers(module: &Module, test: fn(AddressSpace) -> bool) -> Vec<(Var, Pointer)> {
     let vars =

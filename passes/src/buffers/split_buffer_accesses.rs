@@ -1,5 +1,7 @@
 use shaderpass::prelude::*;
 
+use super::retype::touches_buffer;
+
 /// Arrays up to this long are copied without a loop.
 const LONGEST_UNROLLED: u32 = 4;
 
@@ -9,9 +11,13 @@ const LONGEST_UNROLLED: u32 = 4;
 /// column too. And no value has a type with an explicit layout, which Vulkan allows only in buffers.
 #[pass(allows(any))]
 pub fn split_buffer_accesses(module: &mut Module) {
-    module.rewrite(|b, inst: Inst| {
+    let has_parts = |module: &Module, inst| {
+        let is_whole = |to: Pointer| to.pointee.as_lanes().is_none();
+        touches_buffer(module, inst) && module.target(module.operands(inst)[0]).is_some_and(is_whole)
+    };
+    module.rewrite_where(has_parts, |b, inst: Inst| {
         let operands = matches!(b.op(inst), Op::Load | Op::Store).then(|| b.operands(inst))?;
-        let ty = b.target(operands[0]).filter(|to| to.space.is_host_shared())?.pointee;
+        let ty = b.target(operands[0])?.pointee;
         match operands[..] {
             [pointer] if b.is_aggregate(ty) => return Some(load(b, pointer, ty)),
             [pointer, value] if has_parts_to_store(b, ty) => {

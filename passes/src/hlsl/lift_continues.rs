@@ -11,8 +11,7 @@ use shaderpass::prelude::*;
 /// each `continue` breaks from that. The continuing block can then simply follow the body.
 #[pass(allows(any))]
 pub fn lift_continues(module: &mut Module) {
-    let mut pending = module.find_all::<Inst>();
-    pending.retain(|&inst| module.op(inst) == Op::Continue);
+    let mut pending = module.find_where(|module, inst| module.op(inst) == Op::Continue);
     let (mut flags, mut by_loop) = (FxHashMap::default(), BTreeMap::<Inst, Vec<Inst>>::new());
     while let Some(inst) = pending.pop() {
         let Some(left) = module.break_target(inst) else { continue };

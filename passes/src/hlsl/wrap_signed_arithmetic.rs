@@ -20,10 +20,13 @@ use crate::safety::counted_loop::CountedLoop;
 #[pass(allows(any))]
 pub fn wrap_signed_arithmetic(module: &mut Module) {
     let steps = FxHashSet::from_iter(CountedLoop::all(module).into_iter().map(|each| each.change));
-    module.rewrite(|b, inst: Inst| {
+    let may_overflow = |module: &Module, inst| {
         use {BinaryOp::*, UnaryOp::Neg};
-        let op @ (Op::Binary(Add | Sub | Mul) | Op::Unary(Neg)) = b.op(inst) else { return None };
-        let signed = b.ty(b.result(inst)?).scalar().filter(|scalar| scalar.is_signed())?;
+        let is_signed = |value| module.ty(value).scalar().is_some_and(Scalar::is_signed);
+        matches!(module.op(inst), Op::Binary(Add | Sub | Mul) | Op::Unary(Neg)) && module.result(inst).is_some_and(is_signed)
+    };
+    module.rewrite_where(may_overflow, |b, inst: Inst| {
+        let (op, signed) = (b.op(inst), b.ty(b.result(inst)?).scalar()?);
         if steps.contains(&inst) || b.function().is_none() {
             return None;
         }

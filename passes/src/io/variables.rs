@@ -2,27 +2,6 @@
 
 use shaderpass::prelude::*;
 
-/// For each entry point, the module-scope variables that pass a test and that it can reach.
-pub fn globals_used_by(
-    module: &Module,
-    test: impl Fn(&Module, Value) -> bool,
-) -> Vec<(Function, Vec<Value>)> {
-    let mut used = Table::<Function, Vec<Value>>::new();
-    for var in module.globals().into_iter().filter(|&var| test(module, var)) {
-        let users = module.uses(var).into_iter().filter_map(|user| module.function_of(user.inst));
-        module
-            .analysis::<CallGraph>()
-            .reaching(users)
-            .into_iter()
-            .for_each(|function| used[function].push(var));
-    }
-    module
-        .entry_points()
-        .into_iter()
-        .map(|entry| (entry, std::mem::take(&mut used[entry])))
-        .collect()
-}
-
 /// The builtin that a pointer into an input or output variable stands for.
 pub fn builtin_at(b: &Builder<'_>, pointer: Value) -> Option<Builtin> {
     b.target(pointer)

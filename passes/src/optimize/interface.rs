@@ -2,8 +2,6 @@
 
 use shaderpass::prelude::*;
 
-use crate::io::variables::globals_used_by;
-
 /// Whether the host or another stage knows of a module-scope variable.
 pub fn is_interface(module: &Module, var: Value) -> bool {
     use AddressSpace::{Function, Private, Workgroup};
@@ -21,12 +19,12 @@ pub fn is_mention(module: &Module, inst: Inst) -> bool {
 
 /// Runs an edit, and then has each entry point mention the variables that it no longer uses.
 pub fn keeping_interface(module: &mut Module, edit: impl FnOnce(&mut Module)) {
-    let (before, revision) = (globals_used_by(module, is_interface), module.revision());
+    let (before, revision) = (module.globals_used_by_entry_points(is_interface), module.revision());
     edit(module);
     if module.revision() == revision {
         return;
     }
-    for ((entry, old), (_, new)) in before.into_iter().zip(globals_used_by(module, is_interface)) {
+    for ((entry, old), (_, new)) in before.into_iter().zip(module.globals_used_by_entry_points(is_interface)) {
         // Both are in the order of declaration.
         let (b, mut kept) = (module.at_start(entry), new.into_iter().peekable());
         old.into_iter()

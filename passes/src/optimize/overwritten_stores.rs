@@ -9,7 +9,7 @@ use super::memory::{Cell, Path, is_own};
 const WINDOW: usize = 16;
 
 pub fn remove_overwritten_stores(module: &mut Module) {
-    let owners = module.find_all::<Inst>().into_iter().filter(|&inst| module.op(inst).is_control());
+    let owners = module.find_where(|module, inst| module.op(inst).is_control()).into_iter();
     let bodies = module.functions().into_iter().map(|function| module.body(function));
     for block in owners.flat_map(|inst| module.blocks(inst)).chain(bodies).collect::<Vec<_>>() {
         let mut later = FxHashMap::<Value, Vec<Path>>::default();

@@ -9,7 +9,7 @@ use super::range::Ranges;
 /// and an index into a binding array of unknown length.
 #[pass(allows(any))]
 pub fn clamp_indices(module: &mut Module, ranges: &Ranges) {
-    module.rewrite(|b, inst: Inst| {
+    module.rewrite_where(may_stray, |b, inst: Inst| {
         match b.op(inst) {
             Op::Access => {
                 b.view(inst).into_iter().for_each(|access| clamp_access(b, ranges, &access))
@@ -21,6 +21,17 @@ pub fn clamp_indices(module: &mut Module, ranges: &Ranges) {
         }
         None
     });
+}
+
+/// A constant index is in range, unless the length is not known yet.
+fn may_stray(module: &Module, inst: Inst) -> bool {
+    match (module.op(inst), module.operands(inst)) {
+        (Op::Access, [base, indices @ ..]) => {
+            let whole = module.target(*base).map_or(module.ty(*base), |to| to.pointee);
+            !module.is_constructible(whole) || !indices.iter().all(|&it| module.is_constant(it))
+        }
+        (op, _) => matches!(op, Op::Builtin(BuiltinFn::TextureLoad | BuiltinFn::TextureDimensions)),
+    }
 }
 
 /// `min(index, count - 1)`, compared without a sign.

@@ -21,11 +21,12 @@ pub struct CountedLoop {
 impl CountedLoop {
     /// The loops that surely end.
     pub fn all(module: &Module) -> Vec<Self> {
-        let counted = |each| Self::of(module, &module.analysis(), each);
+        let counted = |each| Self::of(module, each);
         module.find_all::<Loop>().into_iter().filter_map(counted).collect()
     }
 
-    fn of(module: &Module, dominance: &Dominance, the_loop: Loop) -> Option<Self> {
+    fn of(module: &Module, the_loop: Loop) -> Option<Self> {
+        let is_in_loop = |inst| module.owners(inst).any(|owner| owner == the_loop.inst);
         let first = module.walk(the_loop.body).find(|&inst| !module.op(inst).is_expression())?;
         let test = module.view::<If>(first)?;
         let only_breaks =
@@ -46,7 +47,7 @@ impl CountedLoop {
         let mut update = None;
         for Use { inst, .. } in module.uses(counter.result) {
             match module.view::<Store>(inst) {
-                Some(_) if !dominance.encloses(the_loop.inst, inst) => {}
+                Some(_) if !is_in_loop(inst) => {}
                 Some(store) if update.is_none() && module.block_of(inst) == the_loop.continuing => {
                     update = Some(store)
                 }
@@ -56,7 +57,7 @@ impl CountedLoop {
         }
         let change = module.def_as::<Binary>(update?.value)?;
         module.def_as::<Load>(change.lhs).filter(|old| {
-            old.pointer == counter.result && dominance.encloses(the_loop.inst, old.inst)
+            old.pointer == counter.result && is_in_loop(old.inst)
         })?;
         let step = match (change.operator, module.as_literal(change.rhs)?.as_int()?) {
             (BinaryOp::Add, amount) => amount,

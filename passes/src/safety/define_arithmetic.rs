@@ -10,7 +10,11 @@ use crate::expansions::bits;
 /// and `smoothstep` with their edges crossed. An operand that is provably safe is left alone.
 #[pass(allows(any))]
 pub fn define_arithmetic(module: &mut Module, ranges: &Ranges) {
-    module.rewrite(|b, inst: Inst| {
+    let may_be_undefined = |module: &Module, inst| {
+        use {BinaryOp::*, BuiltinFn::*};
+        matches!(module.op(inst), Op::Binary(Div | Rem | Shl | Shr) | Op::Convert | Op::Builtin(ExtractBits | InsertBits | Clamp | Smoothstep))
+    };
+    module.rewrite_where(may_be_undefined, |b, inst: Inst| {
         // Overrides are evaluated by us, not by the target.
         b.function()?;
         match b.op(inst) {

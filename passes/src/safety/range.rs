@@ -1,5 +1,7 @@
 //! What can be proved about the size of an integer.
 
+use std::iter::successors;
+
 use rustc_hash::FxHashMap;
 use shaderpass::prelude::*;
 
@@ -19,7 +21,6 @@ impl Analysis for Ranges {
     fn compute(module: &Module) -> Self {
         let mut counters = FxHashMap::default();
         for CountedLoop { counter, test, operator, bound, step, .. } in CountedLoop::all(module) {
-            let dominance = module.analysis::<Dominance>();
             let number = |value| module.as_literal(value)?.as_int();
             let users = module.uses(counter.result);
             let has_one_store =
@@ -31,7 +32,9 @@ impl Analysis for Ranges {
                 continue;
             };
             let reads = users.into_iter().filter_map(|user| module.view::<Load>(user.inst));
-            for read in reads.filter(|read| dominance.dominates(test, read.inst)) {
+            let untested: Vec<_> = successors(Some(test), |&inst| module.previous(inst)).collect();
+            let is_tested = |read: &Load| module.is_inside(read.inst, module.block_of(test)) && !untested.contains(&read.inst);
+            for read in reads.filter(is_tested) {
                 counters.insert(read.result, bound - i128::from(operator == BinaryOp::Lt));
             }
         }

@@ -1,6 +1,6 @@
 use shaderpass::prelude::*;
 
-use crate::io::variables::{builtin_input, globals_used_by};
+use crate::io::variables::builtin_input;
 
 /// Zeroes the workgroup memory that each compute entry point uses, before anything else runs.
 ///
@@ -10,7 +10,7 @@ pub fn zero_workgroup_memory(module: &mut Module) {
     let is_shared = |module: &Module, var| {
         module.target(var).is_some_and(|to| to.space == AddressSpace::Workgroup)
     };
-    for (entry, vars) in globals_used_by(module, is_shared) {
+    for (entry, vars) in module.globals_used_by_entry_points(is_shared) {
         let Some(size) = module.workgroup_size(entry).filter(|_| !vars.is_empty()) else {
             continue;
         };

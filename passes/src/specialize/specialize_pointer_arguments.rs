@@ -21,13 +21,12 @@ use shaderpass::prelude::*;
 /// ```
 #[pass(allows(any))]
 pub fn specialize_pointer_arguments(module: &mut Module) {
-    for inst in module.find_all::<Inst>() {
-        let Some(result) = module
-            .result(inst)
-            .filter(|&result| is_reference(module, result) && !module.is_removed(inst))
-        else {
-            continue;
-        };
+    let is_needless = |module: &Module, inst| {
+        let is_idle = |result| module.op(inst) == Op::Let || module.use_count(result) == 0;
+        module.result(inst).is_some_and(|result| is_idle(result) && is_reference(module, result))
+    };
+    for inst in module.find_where(is_needless) {
+        let Some(result) = module.result(inst).filter(|_| !module.is_removed(inst)) else { continue };
         if let Some(alias) = module.view::<Let>(inst) {
             module.replace_uses(result, alias.value);
         }
@@ -41,6 +40,10 @@ pub fn specialize_pointer_arguments(module: &mut Module) {
                 .into_iter()
                 .any(|param| is_reference(module, param) && !is_local(module, param))
         });
+    let takes_reference = |&function: &Function| module.params(function).into_iter().any(|it| is_reference(module, it));
+    if !module.functions().iter().any(takes_reference) {
+        return;
+    }
     let mut variants = FxHashMap::default();
     while let Some(function) = pending.pop() {
         for call in module

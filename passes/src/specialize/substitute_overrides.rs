@@ -19,6 +19,8 @@ pub fn substitute_overrides(
     let given = given_constants(module, &values)?;
     // For each value that is still not known, the declaration that it waits for.
     let mut waiting = FxHashMap::<Value, Inst>::default();
+    // Only an integer can be a length, a workgroup size or an index.
+    let mut may_misfit = false;
     for inst in module.insts(module.root()) {
         let Some(result) = module.result(inst).filter(|_| module.op(inst) != Op::Var) else {
             continue;
@@ -31,6 +33,7 @@ pub fn substitute_overrides(
             None => module.evaluate(inst),
         };
         if let Some(constant) = constant {
+            may_misfit |= module.ty(result).scalar().is_some_and(Scalar::is_integer);
             module.replace_uses(result, constant);
             module.remove(inst);
         } else {
@@ -39,8 +42,9 @@ pub fn substitute_overrides(
             waiting.insert(result, cause.unwrap_or(inst));
         }
     }
+    let check = |module: &Module| if may_misfit { module.validate().map_err(misfit) } else { Ok(()) };
     if keep_others || waiting.is_empty() {
-        return module.validate().map_err(misfit);
+        return check(module);
     }
     if let Some(&cause) = needed_values(module).iter().find_map(|value| waiting.get(value)) {
         let message = match module.view::<Override>(cause) {
@@ -58,7 +62,7 @@ pub fn substitute_overrides(
             module.remove(inst);
         }
     }
-    module.validate().map_err(misfit)
+    check(module)
 }
 
 /// Such as an array of no elements, which is the fault of the values and not of this pass.

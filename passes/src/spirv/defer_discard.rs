@@ -14,12 +14,10 @@ pub fn defer_discard(module: &mut Module) {
     let mut entries =
         calls.reaching(discards.iter().filter_map(|discard| module.function_of(discard.inst)));
     entries.retain(|&function| module.stage(function).is_some());
-    let bodies =
-        calls.reachable_from(entries.clone()).into_iter().map(|function| module.body(function));
-    let writes: Vec<_> = bodies
-        .flat_map(|body| module.walk(body))
-        .filter(|&inst| is_visible_write(module, inst))
-        .collect();
+    let mut writes = Vec::new();
+    for function in calls.reachable_from(entries.clone()) {
+        writes.extend(module.walk(module.body(function)).filter(|&inst| is_visible_write(module, inst)));
+    }
 
     let flag = module.add_global("discarded", AddressSpace::Private, Type::BOOL);
     for Discard { inst, .. } in discards {
@@ -34,12 +32,14 @@ pub fn defer_discard(module: &mut Module) {
 }
 
 fn is_visible_write(module: &Module, inst: Inst) -> bool {
-    let (op, Some(&first)) = (module.op(inst), module.operands(inst).first()) else { return false };
-    let is_resource = module.target(first).is_some_and(|to| to.space == AddressSpace::Storage)
-        || matches!(module.type_kind(module.ty(first)), TypeKind::Texture(_));
-    is_resource
-        && op.effects() == Effects::Writes
+    let op = module.op(inst);
+    let is_resource = |&first: &Value| {
+        module.target(first).is_some_and(|to| to.space == AddressSpace::Storage)
+            || matches!(module.type_kind(module.ty(first)), TypeKind::Texture(_))
+    };
+    op.effects() == Effects::Writes
         && !matches!(op, Op::Call(_) | Op::Builtin(BuiltinFn::AtomicLoad))
+        && module.operands(inst).first().is_some_and(is_resource)
 }
 
 fn guard(b: &Builder<'_>, write: Inst, flag: Value) {

@@ -9,7 +9,15 @@ use crate::expansions::{self, widen};
 /// builtins on 16 and 64 bits, adding and converting matrices, and `workgroupUniformLoad`.
 #[pass(allows(any), after(DefineArithmetic))]
 pub fn expand_spirv_builtins(module: &mut Module) {
-    module.rewrite(|b, inst: Inst| {
+    let may_be_missing = |module: &Module, inst| match module.op(inst) {
+        Op::Builtin(_) => true,
+        Op::Binary(_) | Op::Convert => {
+            let is_odd = |ty: Type| ty.is_matrix() || ty.is_vector() && ty.scalar().is_some_and(Scalar::is_integer);
+            module.result(inst).is_some_and(|it| is_odd(module.ty(it)))
+        }
+        _ => false,
+    };
+    module.rewrite_where(may_be_missing, |b, inst: Inst| {
         b.function()?;
         match b.op(inst) {
             Op::Builtin(_) => {

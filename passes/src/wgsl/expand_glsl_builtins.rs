@@ -11,7 +11,11 @@ use shaderpass::prelude::*;
 pub fn expand_glsl_builtins(module: &mut Module) {
     use BuiltinFn::*;
     let mut inverters = FxHashMap::default();
-    module.rewrite(|b, call: BuiltinCall| match (call.function, &call.args[..]) {
+    let is_missing = |module: &Module, inst| match module.op(inst) {
+        Op::Builtin(Inverse | IsInf | IsNan | SubgroupBallotFindLsb | SubgroupBallotFindMsb) => true,
+        op => matches!(op, Op::Builtin(StorageFence | TextureFence | WorkgroupFence)),
+    };
+    module.rewrite_where(is_missing, |b, call: BuiltinCall| match (call.function, &call.args[..]) {
         (Inverse, &[matrix]) if b.function().is_some() => {
             let inverter =
                 *inverters.entry(b.ty(matrix)).or_insert_with(|| add_inverter(b, b.ty(matrix)));

@@ -58,6 +58,7 @@ macro_rules! builtin_functions {
 
         impl BuiltinFn {
             /// How a call limits its own moving and removal.
+            #[inline]
             pub const fn effects(self) -> Effects {
                 match self {
                     $(Self::$variant => Effects::$effects,)*

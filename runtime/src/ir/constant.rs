@@ -159,6 +159,7 @@ impl Module {
     }
 
     /// Whether a value is a constant whose bits are all zero.
+    #[inline]
     pub fn is_zero(&self, value: Value) -> bool {
         self.constant_data(value).is_some_and(|data| match data {
             ConstantData::Literal(literal) => literal.is_zero(),
@@ -167,6 +168,7 @@ impl Module {
     }
 
     /// What a constant holds.
+    #[inline]
     pub fn as_constant(&self, value: Value) -> Option<Constant> {
         Some(match self.constant_data(value)? {
             ConstantData::Literal(literal) => Constant::Literal(literal),
@@ -202,6 +204,7 @@ impl Module {
     }
 
     /// The value of an integer constant that can serve as an index.
+    #[inline]
     pub fn as_index(&self, value: Value) -> Option<u32> {
         self.as_literal(value)?.as_int()?.try_into().ok()
     }

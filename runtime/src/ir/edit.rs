@@ -133,6 +133,7 @@ impl Module {
         origin: Origin,
     ) -> Inst {
         self.revision.touch_new();
+        self.kinds[op.kind()] = Some(op);
         let inst = Inst::at(self.insts.len());
         let result =
             result.map(|ty| Value::at(self.values.push(ValueData::new(ty, Def::Result(inst)))));
@@ -206,7 +207,8 @@ impl Module {
     #[track_caller]
     pub fn remove(&mut self, inst: Inst) {
         self.begin_edit(inst);
-        let inner: Vec<_> = self.child_blocks(inst).flat_map(|block| self.walk(block)).collect();
+        let mut inner = Vec::new();
+        self.child_blocks(inst).for_each(|block| inner.extend(self.walk(block)));
         self.unlink_inst(inst);
         for inst in inner.into_iter().chain([inst]) {
             self.detach_operands(inst);
@@ -216,6 +218,7 @@ impl Module {
     }
 
     /// Whether an instruction only computes a value, and nothing needs that value.
+    #[inline]
     pub(crate) fn is_unused(&self, inst: Inst) -> bool {
         let unused = |value| self.use_count(value) == 0 && !self.values[value].pinned;
         !self.is_removed(inst)
@@ -356,7 +359,7 @@ impl Module {
         if old == new {
             return;
         }
-        for Use { inst, index } in self.uses(old) {
+        for Use { inst, index } in smallvec::SmallVec::<[_; 4]>::from_iter(self.use_iter(old)).into_iter().rev() {
             if test(inst) {
                 self.set_operand(inst, index, new);
             }

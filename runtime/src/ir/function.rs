@@ -24,6 +24,7 @@ impl Module {
     }
 
     /// The function with this name. An entry point wins over another function.
+    #[inline]
     pub fn find_function(&self, name: &str) -> Option<Function> {
         let name = self.symbols.find(name)?;
         let named = self.function_iter().filter(|&function| self.functions[function].name == name);
@@ -31,6 +32,7 @@ impl Module {
     }
 
     /// The name of a function.
+    #[inline]
     pub fn function_name(&self, function: Function) -> &str {
         self.symbols.get(self.functions[function].name)
     }
@@ -40,41 +42,49 @@ impl Module {
         self.param_slice(function).to_vec()
     }
 
+    #[inline]
     pub(crate) fn param_slice(&self, function: Function) -> &[Value] {
         &self.value_lists[self.functions[function].params.range()]
     }
 
     /// What a function returns.
+    #[inline]
     pub fn result_type(&self, function: Function) -> Option<Type> {
         self.functions[function].result
     }
 
     /// The attributes of an entry point's result, where that is not a struct.
+    #[inline]
     pub fn result_io(&self, function: Function) -> Io {
         self.functions[function].result_io
     }
 
     /// The outermost block of a function.
+    #[inline]
     pub fn body(&self, function: Function) -> Block {
         self.functions[function].body
     }
 
     /// The stage of an entry point.
+    #[inline]
     pub fn stage(&self, function: Function) -> Option<Stage> {
         self.functions[function].stage
     }
 
     /// The workgroup size of a compute entry point: constants, or values of the root block.
+    #[inline]
     pub fn workgroup_size(&self, function: Function) -> Option<[Value; 3]> {
         self.functions[function].workgroup_size
     }
 
     /// The early depth test that a fragment entry point asks for.
+    #[inline]
     pub fn early_depth_test(&self, function: Function) -> Option<EarlyDepthTest> {
         self.functions[function].early_depth_test
     }
 
     /// Where a function came from.
+    #[inline]
     pub fn function_origin(&self, function: Function) -> Origin {
         self.functions[function].origin
     }
@@ -222,6 +232,7 @@ impl Module {
     }
 
     #[track_caller]
+    #[inline]
     pub(super) fn check_function(&self, function: Function) {
         let removed = self.functions[function].removed;
         assert!(!removed, "cannot edit `{}`, which was removed", self.function_name(function));

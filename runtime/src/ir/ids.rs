@@ -22,11 +22,13 @@ macro_rules! ids {
         $vis struct $name(NonZeroU32);
 
         impl $name {
+            #[inline]
             pub(crate) const fn at(index: usize) -> Self {
                 assert!(index < u32::MAX as usize, "the module is too large");
                 Self(NonZeroU32::MIN.saturating_add(index as u32))
             }
 
+            #[inline]
             pub(crate) const fn position(self) -> usize {
                 self.0.get() as usize - 1
             }
@@ -82,12 +84,19 @@ pub struct Table<K, V> {
 
 impl<K: Id, V: Default> Table<K, V> {
     /// Makes a table of default values.
+    #[inline]
     pub fn new() -> Self {
         Self { items: Vec::new(), default: V::default(), key: PhantomData }
+    }
+
+    #[cold]
+    fn grow(&mut self, key: K) {
+        self.items.resize_with((key.index() + 1).next_multiple_of(64), V::default);
     }
 }
 
 impl<K: Id, V: Default> Default for Table<K, V> {
+    #[inline]
     fn default() -> Self {
         Self::new()
     }
@@ -96,34 +105,46 @@ impl<K: Id, V: Default> Default for Table<K, V> {
 impl<K: Id, V> Index<K> for Table<K, V> {
     type Output = V;
 
+    #[inline]
     fn index(&self, key: K) -> &V {
         self.items.get(key.index()).unwrap_or(&self.default)
     }
 }
 
 impl<K: Id, V: Default> IndexMut<K> for Table<K, V> {
+    #[inline]
     fn index_mut(&mut self, key: K) -> &mut V {
         if key.index() >= self.items.len() {
-            self.items.resize_with((key.index() + 1).next_power_of_two(), V::default);
+            self.grow(key);
         }
         &mut self.items[key.index()]
     }
 }
 
 /// Storage that only grows, so that an id never comes to mean something else.
-#[derive(Clone)]
 pub(crate) struct Arena<K, V> {
     items: Vec<V>,
     key: PhantomData<K>,
 }
 
+/// A copy is usually made to be edited, and without room it would be copied again at once.
+impl<K, V: Copy> Clone for Arena<K, V> {
+    fn clone(&self) -> Self {
+        let mut items = Vec::with_capacity(self.items.len() + self.items.len() / 4 + 16);
+        items.extend_from_slice(&self.items);
+        Self { items, key: PhantomData }
+    }
+}
+
 impl<K, V> Default for Arena<K, V> {
+    #[inline]
     fn default() -> Self {
         Self { items: Vec::new(), key: PhantomData }
     }
 }
 
 impl<K, V> Arena<K, V> {
+    #[inline]
     pub fn len(&self) -> usize {
         self.items.len()
     }
@@ -138,6 +159,7 @@ impl<K, V> Arena<K, V> {
 impl<K: Id, V> Index<K> for Arena<K, V> {
     type Output = V;
 
+    #[inline]
     fn index(&self, key: K) -> &V {
         &self.items[key.index()]
     }
@@ -163,6 +185,7 @@ impl Run {
         Self { start: start as u32, len: (pool.len() - start) as u32 }
     }
 
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }

@@ -64,5 +64,5 @@ pub(crate) use ids::Slot;
 pub(crate) use keyword::keywords;
 pub(crate) use module::Def;
 pub(crate) use types::{MAX_TYPE_DEPTH, Traits};
-pub(crate) use typing::{Fault, Typing};
+pub(crate) use typing::{Fault, Inferred, Typing};
 pub(crate) use walk::Step;

@@ -55,6 +55,8 @@ pub struct Module {
     pub(crate) value_lists: Vec<Value>,
     /// Each call ever made, and the position of the one before it to the same function.
     pub(crate) call_sites: Vec<(Inst, Option<u32>)>,
+    /// One op of each kind that was ever made.
+    pub(crate) kinds: [Option<Op>; Op::KINDS],
     pub(crate) attributes: FxHashMap<Value, Attributes>,
     pub(crate) filters: FxHashMap<Option<Function>, Vec<DiagnosticFilter>>,
     pub(crate) extensions: Vec<String>,
@@ -159,6 +161,7 @@ impl Module {
             slots: Arena::default(),
             value_lists: Vec::new(),
             call_sites: Vec::new(),
+            kinds: [None; Op::KINDS],
             attributes: FxHashMap::default(),
             filters: FxHashMap::default(),
             extensions: Vec::new(),
@@ -170,6 +173,7 @@ impl Module {
     }
 
     /// The block of module-scope variables, overrides and the expressions that they use.
+    #[inline]
     pub fn root(&self) -> Block {
         Block::at(0)
     }

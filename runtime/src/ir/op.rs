@@ -128,8 +128,27 @@ macro_rules! instructions {
             $($(#[$doc])* $variant,)*
         }
 
+        /// The variants of [`Op`], without their data.
+        enum Kind { Unary, Binary, Swizzle, Call, Builtin, $($variant,)* }
+
         impl Op {
+            /// How many variants there are.
+            pub(crate) const KINDS: usize = 5 + [$($name),*].len();
+
+            /// The number of the variant.
             #[inline]
+            pub(crate) const fn kind(self) -> usize {
+                (match self {
+                    Self::Unary(_) => Kind::Unary,
+                    Self::Binary(_) => Kind::Binary,
+                    Self::Swizzle(_) => Kind::Swizzle,
+                    Self::Call(_) => Kind::Call,
+                    Self::Builtin(_) => Kind::Builtin,
+                    $(Self::$variant => Kind::$variant,)*
+                }) as usize
+            }
+
+            #[inline(always)]
             const fn describe(self) -> (&'static str, Effects, Role) {
                 match self {
                     Self::Unary(op) => (op.name(), Effects::Pure, Role::Plain),

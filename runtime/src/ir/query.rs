@@ -28,11 +28,13 @@ impl Module {
     }
 
     /// The name of a value. Names need not be distinct: writers add a suffix where they must.
+    #[inline]
     pub fn name(&self, value: Value) -> Option<&str> {
         self.values[value].name.map(|name| self.symbols.get(name))
     }
 
     /// The attributes of a parameter, a module-scope variable or an override.
+    #[inline]
     pub fn attributes(&self, value: Value) -> Attributes {
         self.attributes.get(&value).copied().unwrap_or_default()
     }
@@ -47,11 +49,13 @@ impl Module {
     }
 
     /// The instruction whose result a value is, if it is of the kind `V`.
+    #[inline]
     pub fn def_as<V: View>(&self, value: Value) -> Option<V> {
         self.view(self.def(value)?)
     }
 
     /// Whether a value is the result of an instruction in the root block.
+    #[inline]
     pub fn is_global(&self, value: Value) -> bool {
         self.def(value).is_some_and(|inst| self.block_of(inst) == self.root())
     }
@@ -72,6 +76,7 @@ impl Module {
     }
 
     /// Where a value points, if it is a pointer.
+    #[inline]
     pub fn target(&self, pointer: Value) -> Option<Pointer> {
         self.as_pointer(self.ty(pointer))
     }
@@ -115,11 +120,13 @@ impl Module {
     }
 
     /// An instruction with its operands by name, if it is of the kind `V` and not removed.
+    #[inline]
     pub fn view<V: View>(&self, inst: Inst) -> Option<V> {
         if self.is_removed(inst) { None } else { V::read(self, inst) }
     }
 
     /// Where an instruction came from.
+    #[inline]
     pub fn origin(&self, inst: Inst) -> Origin {
         self.insts[inst].origin
     }
@@ -137,16 +144,19 @@ impl Module {
     }
 
     /// The function that holds an instruction. Those of the root block have none.
+    #[inline]
     pub fn function_of(&self, inst: Inst) -> Option<Function> {
         self.blocks[self.block_of(inst)].function
     }
 
     /// The instruction before this one in its block.
+    #[inline]
     pub fn previous(&self, inst: Inst) -> Option<Inst> {
         self.insts[inst].prev
     }
 
     /// The instruction after this one in its block.
+    #[inline]
     pub fn next(&self, inst: Inst) -> Option<Inst> {
         self.insts[inst].next
     }
@@ -161,11 +171,13 @@ impl Module {
     }
 
     /// The next block of the same `if`, `loop` or `switch`.
+    #[inline]
     pub fn next_block(&self, block: Block) -> Option<Block> {
         self.blocks[block].sibling
     }
 
     /// The `if`, `loop` or `switch` that owns a block.
+    #[inline]
     pub fn owner(&self, block: Block) -> Option<Inst> {
         self.blocks[block].owner
     }
@@ -175,7 +187,13 @@ impl Module {
         successors(self.owner(self.block_of(inst)), |&owner| self.owner(self.block_of(owner)))
     }
 
+    /// Whether an instruction is in a block, at any depth.
+    pub fn is_inside(&self, inst: Inst, block: Block) -> bool {
+        self.block_of(inst) == block || self.owners(inst).any(|owner| self.block_of(owner) == block)
+    }
+
     /// The `loop` or `switch` that a `break` in the place of this instruction would leave.
+    #[inline]
     pub fn break_target(&self, inst: Inst) -> Option<Inst> {
         self.owners(inst).find(|&owner| self.op(owner) != Op::If)
     }
@@ -190,31 +208,36 @@ impl Module {
     }
 
     /// The terminator of a block, once it has one.
+    #[inline]
     pub fn terminator(&self, block: Block) -> Option<Inst> {
         self.blocks[block].last.filter(|&last| self.op(last).is_terminator())
     }
 
     /// Whether a block does nothing but `exit`.
+    #[inline]
     pub fn is_empty(&self, block: Block) -> bool {
         self.blocks[block].first.is_some_and(|first| self.op(first) == Op::Exit)
     }
 
     /// The constants that select a case of a `switch`.
+    #[inline]
     pub fn case_selectors(&self, case: Block) -> &[Value] {
         &self.value_lists[self.blocks[case].selectors.range()]
     }
 
     /// Whether a case of a `switch` is the default.
+    #[inline]
     pub fn is_default_case(&self, case: Block) -> bool {
         self.blocks[case].is_default
     }
 
     /// Every instruction of the kind `V`: the root block's, then each function's in order.
     pub fn find_all<V: View>(&self) -> Vec<V> {
-        self.walk_all().filter_map(|inst| V::read(self, inst)).collect()
+        self.find_ops(V::matches).into_iter().filter_map(|inst| V::read(self, inst)).collect()
     }
 
     /// The number of instructions.
+    #[inline]
     pub fn inst_count(&self) -> usize {
         (0..self.insts.len()).filter(|&index| !self.is_removed(Inst::at(index))).count()
     }

@@ -29,11 +29,23 @@ impl Module {
     /// # Ok::<(), shaderpass_runtime::Diagnostic>(())
     /// ```
     #[track_caller]
-    pub fn rewrite<V: View>(&mut self, mut visit: impl FnMut(&Builder<'_>, V) -> Option<Value>) {
+    pub fn rewrite<V: View>(&mut self, visit: impl FnMut(&Builder<'_>, V) -> Option<Value>) {
+        self.rewrite_each(self.find_ops(V::matches), visit);
+    }
+
+    /// [`rewrite`](Self::rewrite), on only the instructions that pass a test before it starts. That
+    /// is quicker where few do.
+    #[track_caller]
+    pub fn rewrite_where<V: View>(&mut self, test: impl Fn(&Self, Inst) -> bool, visit: impl FnMut(&Builder<'_>, V) -> Option<Value>) {
+        let work = self.find_where(|module, inst| V::matches(module.op(inst)) && test(module, inst));
+        self.rewrite_each(work, visit);
+    }
+
+    #[track_caller]
+    fn rewrite_each<V: View>(&mut self, work: Vec<Inst>, mut visit: impl FnMut(&Builder<'_>, V) -> Option<Value>) {
         let (revision, lasting_edits) = (self.revision.now, self.revision.lasting_edits);
         let first_new = self.insts.len();
         self.revision.first_new = first_new;
-        let work: Vec<_> = self.walk_all().filter(|&inst| V::matches(self.op(inst))).collect();
         let (mut orphans, mut heirs) = (Vec::new(), FxHashSet::default());
         for inst in work {
             let Some(view) = self.view(inst) else { continue };

@@ -23,6 +23,7 @@ keywords! {
 
 impl Scalar {
     /// The size in bytes. A `bool` counts as four, as in WGSL.
+    #[inline]
     pub const fn size(self) -> u32 {
         match self {
             Self::I16 | Self::U16 | Self::F16 => 2,
@@ -32,26 +33,31 @@ impl Scalar {
     }
 
     /// Whether this is a floating-point type.
+    #[inline]
     pub const fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::F32 | Self::F64)
     }
 
     /// Whether this is a signed integer type.
+    #[inline]
     pub const fn is_signed(self) -> bool {
         matches!(self, Self::I16 | Self::I32 | Self::I64)
     }
 
     /// Whether this is an unsigned integer type.
+    #[inline]
     pub const fn is_unsigned(self) -> bool {
         matches!(self, Self::U16 | Self::U32 | Self::U64)
     }
 
     /// Whether this is an integer type.
+    #[inline]
     pub const fn is_integer(self) -> bool {
         self.is_signed() || self.is_unsigned()
     }
 
     /// The unsigned integer type of the same size.
+    #[inline]
     pub const fn unsigned(self) -> Self {
         match self.size() {
             2 => Self::U16,
@@ -100,6 +106,7 @@ impl Type {
     }
 
     /// A vector of 2 to 4 lanes, or the scalar itself for 1. Other counts give [`Type::INVALID`].
+    #[inline]
     pub const fn vector(scalar: Scalar, lanes: u32) -> Type {
         match lanes {
             1..=4 => Type::at(FIRST_SCALAR + 4 * scalar as usize + lanes as usize - 1),
@@ -108,6 +115,7 @@ impl Type {
     }
 
     /// A matrix of floats with 2 to 4 columns and rows. Anything else gives [`Type::INVALID`].
+    #[inline]
     pub const fn matrix(scalar: Scalar, columns: u32, rows: u32) -> Type {
         match (scalar.is_float(), columns, rows) {
             (true, 2..=4, 2..=4) => {
@@ -119,6 +127,7 @@ impl Type {
     }
 
     /// The scalar and the number of lanes of a vector, or of a scalar, which has one lane.
+    #[inline]
     pub const fn as_lanes(self) -> Option<(Scalar, u32)> {
         match self.position() {
             index @ FIRST_SCALAR..FIRST_MATRIX => {
@@ -130,6 +139,7 @@ impl Type {
     }
 
     /// The scalar, the columns and the rows of a matrix.
+    #[inline]
     pub const fn as_matrix(self) -> Option<(Scalar, u32, u32)> {
         match self.position() {
             index @ FIRST_MATRIX..FIXED_TYPES => {
@@ -142,6 +152,7 @@ impl Type {
     }
 
     /// What a scalar, vector or matrix type is made of.
+    #[inline]
     pub const fn scalar(self) -> Option<Scalar> {
         match (self.as_lanes(), self.as_matrix()) {
             (Some((scalar, _)), _) | (_, Some((scalar, ..))) => Some(scalar),
@@ -150,21 +161,25 @@ impl Type {
     }
 
     /// Whether this is a scalar type.
+    #[inline]
     pub const fn is_scalar(self) -> bool {
         matches!(self.as_lanes(), Some((_, 1)))
     }
 
     /// Whether this is a vector type.
+    #[inline]
     pub const fn is_vector(self) -> bool {
         matches!(self.as_lanes(), Some((_, 2..)))
     }
 
     /// Whether this is a matrix type.
+    #[inline]
     pub const fn is_matrix(self) -> bool {
         self.as_matrix().is_some()
     }
 
     /// The same shape with another scalar: `vec3f` with `Bool` is `vec3<bool>`.
+    #[inline]
     pub const fn with_scalar(self, scalar: Scalar) -> Type {
         match (self.as_lanes(), self.as_matrix()) {
             (Some((_, lanes)), _) => Type::vector(scalar, lanes),
@@ -192,6 +207,7 @@ impl Type {
 }
 
 impl From<Scalar> for Type {
+    #[inline]
     fn from(scalar: Scalar) -> Self {
         Type::vector(scalar, 1)
     }

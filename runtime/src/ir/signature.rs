@@ -299,7 +299,8 @@ impl Signature {
     }
 
     fn bind_args(&self, module: &Module, args: &[Value]) -> Result<Bound, Fault> {
-        let types: SmallVec<[_; 8]> = args.iter().map(|&arg| Some(module.ty(arg))).collect();
+        // Only one of the first two can decide.
+        let types = [0, 1].map(|index| args.get(index).map(|&arg| module.ty(arg)));
         self.bind(module, &types)
     }
 }

@@ -30,6 +30,7 @@ keywords! {
 
 impl AddressSpace {
     /// The access that this space has unless another is named. Only storage has a choice.
+    #[inline]
     pub const fn default_access(self) -> AccessMode {
         match self {
             Self::Function | Self::Private | Self::Workgroup => AccessMode::ReadWrite,
@@ -39,6 +40,7 @@ impl AddressSpace {
     }
 
     /// Whether the host sees this memory, so that its layout matters.
+    #[inline]
     pub const fn is_host_shared(self) -> bool {
         matches!(self, Self::Uniform | Self::Storage | Self::Immediate)
     }
@@ -57,11 +59,13 @@ keywords! {
 
 impl AccessMode {
     /// Whether reading is allowed.
+    #[inline]
     pub const fn reads(self) -> bool {
         !matches!(self, Self::Write)
     }
 
     /// Whether writing is allowed.
+    #[inline]
     pub const fn writes(self) -> bool {
         !matches!(self, Self::Read)
     }
@@ -80,6 +84,7 @@ pub enum ArrayLength {
 }
 
 impl From<u32> for ArrayLength {
+    #[inline]
     fn from(length: u32) -> Self {
         Self::Fixed(length)
     }
@@ -170,14 +175,17 @@ impl Traits {
     pub const ALL: Self = Self(31);
     pub const CONSTRUCTIBLE: Self = Self::ALL.without(Self::HOST_SHAREABLE);
 
+    #[inline]
     pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
+    #[inline]
     pub const fn shared_with(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
+    #[inline]
     pub const fn has(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }
@@ -323,6 +331,7 @@ impl Module {
     }
 
     /// Every type that the module knows, used or not, each after its parts.
+    #[inline]
     pub fn types(&self) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + use<> {
         (0..self.types.data.len()).map(Type::at)
     }
@@ -337,32 +346,38 @@ impl Module {
     }
 
     /// The size in bytes. An array whose length is not fixed counts one element.
+    #[inline]
     pub fn size_of(&self, ty: Type) -> u32 {
         self.types.data[ty].size
     }
 
     /// The alignment in bytes.
+    #[inline]
     pub fn align_of(&self, ty: Type) -> u32 {
         self.types.data[ty].align
     }
 
     /// The stride that WGSL gives an array of this type.
+    #[inline]
     pub fn stride_of(&self, element: Type) -> u32 {
         round_up(self.align_of(element), self.size_of(element))
     }
 
     /// Whether values of this type can be built, loaded, stored, passed and returned.
+    #[inline]
     pub fn is_constructible(&self, ty: Type) -> bool {
         self.traits(ty).has(Traits::CONSTRUCTIBLE)
     }
 
     /// Whether this is a struct or an array.
+    #[inline]
     pub fn is_aggregate(&self, ty: Type) -> bool {
         matches!(self.type_kind(ty), TypeKind::Struct | TypeKind::Array { .. })
     }
 
     /// Whether this is a texture, a sampler, an acceleration structure or a binding array of them.
     /// A variable of such a type is the resource itself, not a pointer.
+    #[inline]
     pub fn is_handle(&self, ty: Type) -> bool {
         match self.type_kind(ty) {
             TypeKind::BindingArray { element, .. } => self.is_handle(element),
@@ -375,6 +390,7 @@ impl Module {
     }
 
     /// The type of one resource of a binding array. Any other type is returned as it is.
+    #[inline]
     pub fn resource_type(&self, ty: Type) -> Type {
         match self.type_kind(ty) {
             TypeKind::BindingArray { element, .. } => element,
@@ -383,6 +399,7 @@ impl Module {
     }
 
     /// The number of lanes, columns, elements or members, where it is known.
+    #[inline]
     pub fn element_count(&self, ty: Type) -> Option<u32> {
         match self.type_kind(ty) {
             TypeKind::Vector(_, count)
@@ -408,6 +425,7 @@ impl Module {
     }
 
     /// Where a lane, column, element or member starts, in bytes from the start of the whole.
+    #[inline]
     pub fn element_offset(&self, ty: Type, index: u32) -> Option<u32> {
         match self.type_kind(ty) {
             TypeKind::Struct => self.offset_of(ty, index),
@@ -425,6 +443,7 @@ impl Module {
 
     /// Marks each type that passes `test`, or holds one that does at any depth of arrays and
     /// structs. Pointers are not followed. Each type is looked at once.
+    #[inline]
     pub fn types_holding(&self, test: impl Fn(Type) -> bool) -> Table<Type, bool> {
         let mut holds = Table::new();
         for ty in self.types() {
@@ -488,6 +507,7 @@ impl Module {
         }
     }
 
+    #[inline]
     pub(crate) fn traits(&self, ty: Type) -> Traits {
         self.types.data[ty].traits
     }

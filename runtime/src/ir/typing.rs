@@ -1,28 +1,26 @@
 //! The typing rule of each instruction. The builder infers with it and the validator checks with it.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use super::signature::infer_call;
 use super::{
     BinaryOp, Function, Module, Op, Pointer, Predeclared, Scalar, Type, TypeKind, UnaryOp, Value,
 };
 
-/// Why an instruction is invalid.
-pub(crate) struct Fault {
-    pub message: String,
-    /// The operands at fault, as a range of indices.
-    pub operands: std::ops::Range<usize>,
-}
+/// Why an instruction is invalid, and the range of the operands at fault. It is boxed, since every
+/// check of every instruction has room for one.
+pub(crate) struct Fault(pub Box<(String, Range<usize>)>);
 
 impl Fault {
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), operands: 0..0 }
+        Self(Box::new((message.into(), 0..0)))
     }
 
     #[cold]
     pub fn at(operand: usize, message: impl Into<String>) -> Self {
-        Self { message: message.into(), operands: operand..operand + 1 }
+        Self(Box::new((message.into(), operand..operand + 1)))
     }
 
     #[cold]
@@ -42,6 +40,7 @@ pub(crate) enum Inferred {
 }
 
 impl Inferred {
+    #[inline]
     pub fn intern(self, module: &mut Module) -> Option<Type> {
         match self {
             Self::Nothing => None,
@@ -51,6 +50,7 @@ impl Inferred {
         }
     }
 
+    #[inline]
     pub fn is(self, module: &Module, ty: Option<Type>) -> bool {
         match (self, ty) {
             (Self::Nothing, None) => true,
@@ -72,6 +72,7 @@ pub(crate) struct Typing<'a> {
 }
 
 impl Typing<'_> {
+    #[inline(always)]
     pub fn infer(&self, op: Op) -> Result<Inferred, Fault> {
         let module = self.module;
         Ok(Inferred::Type(match op {
@@ -80,7 +81,7 @@ impl Typing<'_> {
                 binary_result(operator, lhs, rhs).ok_or_else(|| {
                     let (lhs, rhs) = (module.type_name(lhs), module.type_name(rhs));
                     let message = format!("there is no `{operator}` of a `{lhs}` and a `{rhs}`");
-                    Fault { message, operands: 0..2 }
+                    Fault(Box::new((message, 0..2)))
                 })?
             }
             Op::Unary(operator) => self.unary(operator)?,
@@ -122,10 +123,12 @@ impl Typing<'_> {
         }))
     }
 
+    #[inline]
     fn ty(&self, operand: usize) -> Type {
         self.module.ty(self.operands[operand])
     }
 
+    #[inline]
     fn count(&self, wanted: usize) -> Result<(), Fault> {
         let (found, plural) = (self.operands.len(), if wanted == 1 { "" } else { "s" });
         if found != wanted {
@@ -136,18 +139,22 @@ impl Typing<'_> {
         Ok(())
     }
 
+    #[inline]
     fn types<const N: usize>(&self) -> Result<[Type; N], Fault> {
         self.count(N).map(|()| std::array::from_fn(|index| self.ty(index)))
     }
 
+    #[cold]
     fn expected(&self, operand: usize, wanted: impl Display) -> Fault {
         Fault::expected(self.module, operand, self.ty(operand), wanted)
     }
 
+    #[inline]
     fn require(&self, operand: usize, holds: bool, wanted: &str) -> Result<(), Fault> {
         if holds { Ok(()) } else { Err(self.expected(operand, wanted)) }
     }
 
+    #[inline]
     fn require_type(&self, operand: usize, wanted: Type) -> Result<(), Fault> {
         if self.ty(operand) != wanted {
             return Err(
@@ -157,16 +164,19 @@ impl Typing<'_> {
         Ok(())
     }
 
+    #[inline]
     fn exactly(&self, types: impl ExactSizeIterator<Item = Type>) -> Result<Inferred, Fault> {
         self.count(types.len())?;
         types.enumerate().try_for_each(|(index, ty)| self.require_type(index, ty))?;
         Ok(Inferred::Nothing)
     }
 
+    #[inline]
     fn declared(&self) -> Result<Type, Fault> {
         self.declared.ok_or_else(|| Fault::new("it needs a result type"))
     }
 
+    #[inline]
     fn unary(&self, operator: UnaryOp) -> Result<Type, Fault> {
         let [ty] = self.types()?;
         let (test, wanted): (fn(Scalar) -> bool, _) = match operator {
@@ -178,6 +188,7 @@ impl Typing<'_> {
         self.require(0, ty.as_lanes().is_some_and(|(scalar, _)| test(scalar)), wanted).map(|()| ty)
     }
 
+    #[inline(always)]
     fn pointer(&self) -> Result<Pointer, Fault> {
         let pointer =
             self.module.as_pointer(self.ty(0)).ok_or_else(|| self.expected(0, "a pointer"))?;
@@ -186,6 +197,7 @@ impl Typing<'_> {
             .map(|()| pointer)
     }
 
+    #[inline]
     fn load(&self) -> Result<Type, Fault> {
         self.count(1)?;
         let Pointer { space, pointee, access } = self.pointer()?;
@@ -195,6 +207,7 @@ impl Typing<'_> {
         Ok(pointee)
     }
 
+    #[inline]
     fn store(&self) -> Result<(), Fault> {
         self.count(2)?;
         let Pointer { space, pointee, access } = self.pointer()?;

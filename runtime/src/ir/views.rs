@@ -21,10 +21,12 @@ pub trait View: sealed::Read {}
 impl View for Inst {}
 
 impl sealed::Read for Inst {
+    #[inline]
     fn matches(_: Op) -> bool {
         true
     }
 
+    #[inline]
     fn read(_: &Module, inst: Inst) -> Option<Self> {
         Some(inst)
     }
@@ -34,10 +36,12 @@ impl sealed::Read for Inst {
 struct Parts<'a>(&'a Module, Inst);
 
 impl Parts<'_> {
+    #[inline]
     fn result(&self) -> Option<Value> {
         self.0.result(self.1)
     }
 
+    #[inline]
     fn operand(&self, index: usize) -> Option<Value> {
         self.0.operands(self.1).get(index).copied()
     }
@@ -46,6 +50,7 @@ impl Parts<'_> {
         self.0.operands(self.1).get(index..).map(<[Value]>::to_vec)
     }
 
+    #[inline]
     fn block(&self, index: usize) -> Option<Block> {
         self.0.child_blocks(self.1).nth(index)
     }
@@ -71,10 +76,12 @@ macro_rules! views {
 
         #[allow(unused_variables, reason = "not every view needs the op's data and the parts")]
         impl sealed::Read for $name {
+            #[inline]
             fn matches(op: Op) -> bool {
                 matches!(op, $op)
             }
 
+            #[inline]
             fn read(module: &Module, inst: Inst) -> Option<Self> {
                 let $op = module.op(inst) else { return None };
                 let $parts = Parts(module, inst);

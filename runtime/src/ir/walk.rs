@@ -2,7 +2,7 @@
 
 use std::iter::{once, successors};
 
-use super::{Block, Inst, Module};
+use super::{Block, Inst, Module, Op};
 
 /// One event of a walk.
 #[derive(Clone, Copy)]
@@ -14,11 +14,18 @@ pub(crate) enum Step {
 
 impl Module {
     /// The instructions of a block and of the blocks inside it, each owner before its blocks.
+    #[inline]
     pub fn walk(&self, block: Block) -> impl Iterator<Item = Inst> {
-        self.steps(block).filter_map(|step| match step {
-            Step::Inst(inst) => Some(inst),
-            _ => None,
+        successors(self.blocks[block].first, move |&inst| match &self.insts[inst] {
+            data if data.first_block.is_none() && data.next.is_some() => data.next,
+            _ => self.walk_on(inst, block),
         })
+    }
+
+    /// What follows an instruction that has blocks, or that ends one.
+    fn walk_on(&self, inst: Inst, outermost: Block) -> Option<Inst> {
+        let later = successors(Some(Step::Inst(inst)), |&step| self.step_after(step, outermost));
+        later.skip(1).find_map(|step| if let Step::Inst(inst) = step { Some(inst) } else { None })
     }
 
     /// Every instruction: the root block's, then each function's in order.
@@ -26,16 +33,40 @@ impl Module {
         self.outermost_blocks().flat_map(|block| self.walk(block))
     }
 
+    /// The instructions that pass a test, in the order of [`find_all`](Self::find_all).
+    pub fn find_where(&self, test: impl Fn(&Self, Inst) -> bool) -> Vec<Inst> {
+        let mut found = Vec::new();
+        for block in self.outermost_blocks() {
+            found.extend(self.walk(block).filter(|&inst| test(self, inst)));
+        }
+        found
+    }
+
+    /// [`find_where`](Self::find_where), which costs nothing if no such instruction was ever made.
+    pub(crate) fn find_ops(&self, test: impl Fn(Op) -> bool) -> Vec<Inst> {
+        if self.kinds.iter().flatten().any(|&op| test(op)) {
+            self.find_where(|module, inst| test(module.op(inst)))
+        } else {
+            Vec::new()
+        }
+    }
+
     pub(crate) fn outermost_blocks(&self) -> impl Iterator<Item = Block> {
         once(self.root()).chain(self.function_iter().map(|function| self.body(function)))
     }
 
+    #[inline]
     pub(crate) fn steps(&self, outermost: Block) -> impl Iterator<Item = Step> {
+        successors(Some(Step::Enter(outermost)), move |&step| self.step_after(step, outermost))
+    }
+
+    #[inline]
+    fn step_after(&self, step: Step, outermost: Block) -> Option<Step> {
         let after = |inst: Inst| {
             let data = &self.insts[inst];
             data.next.map_or(Step::Leave(data.block), Step::Inst)
         };
-        successors(Some(Step::Enter(outermost)), move |&step| match step {
+        match step {
             Step::Enter(block) => {
                 Some(self.blocks[block].first.map_or(Step::Leave(block), Step::Inst))
             }
@@ -47,6 +78,6 @@ impl Module {
                 let data = &self.blocks[block];
                 data.sibling.map(Step::Enter).or_else(|| data.owner.map(after))
             }
-        })
+        }
     }
 }

@@ -37,7 +37,8 @@ impl Message {
 
 const fn same(a: &str, b: &str) -> bool {
     let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
-    while let ([x, more_a @ ..], [y, more_b @ ..]) = (a, b) {
+    // From the end, where ids differ.
+    while let ([more_a @ .., x], [more_b @ .., y]) = (a, b) {
         if *x != *y {
             return false;
         }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Check, Pass, PassError, PassInfo, PassResult, Setting};
-use crate::ir::Module;
+use crate::ir::{Capabilities, Module};
 
 /// A [`Pass`] of any type.
 pub(crate) trait AnyPass: Send + Sync {
@@ -67,7 +67,9 @@ pub(crate) fn checked<T>(
     body: impl FnOnce(&mut Module) -> PassResult<T>,
 ) -> PassResult<T> {
     let name = info.name();
-    if let Some((inst, capability)) = module.form_outside(info.accepts()) {
+    let (used, revision) = (module.capabilities(), module.revision());
+    let is_allowed = used.without(info.accepts()) == Capabilities::NONE;
+    if let Some((inst, capability)) = (!is_allowed).then(|| module.form_outside(info.accepts())).flatten() {
         let advice = format!(
             "run it before the pass that adds this, or declare `allows({capability})` on it"
         );
@@ -77,7 +79,7 @@ pub(crate) fn checked<T>(
     }
     run_checks(name, "precondition", info.requires, module)?;
 
-    let may_remain = module.capabilities().union(info.adds).without(info.removes);
+    let may_remain = used.union(info.adds).without(info.removes);
     let was_in_pass = std::mem::replace(&mut module.journal.in_pass, true);
     let output = guarded(name, "failed", || body(module));
     module.journal.in_pass = was_in_pass;
@@ -86,7 +88,8 @@ pub(crate) fn checked<T>(
     if validate {
         module.validate().map_err(|fault| PassError::from(fault).blame(name, "left invalid IR"))?;
     }
-    if let Some((inst, capability)) = module.form_outside(may_remain) {
+    let may_differ = module.revision() != revision || info.removes != Capabilities::NONE;
+    if let Some((inst, capability)) = may_differ.then(|| module.form_outside(may_remain)).flatten() {
         let advice = match info.removes.contains(capability) {
             true => format!("it declares `removes({capability})`"),
             false => format!("declare `adds({capability})` on it"),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::types::TypeFaults;
 use super::{Checked, declarations, ensure, function_fault, inst_fault};
 use crate::ir::{
-    Block, Def, Effects, Fault, Function, Id, Inst, Module, Op, Slot, Stage, Step, Type, Typing,
+    Block, Def, Effects, Fault, Function, Id, Inferred, Inst, Module, Op, Slot, Stage, Step, Type, Typing,
     Value,
 };
 
@@ -157,17 +157,7 @@ impl<'a> Walker<'a> {
         let declared = result.map(|result| module.ty(result));
         let inferred = Typing { module, operands, declared, function }.infer(op)?;
         if !inferred.is(module, declared) {
-            // Naming the right type may need it interned.
-            let mut scratch = module.clone();
-            let describe = |module: &Module, ty: Option<Type>| {
-                ty.map_or("no result".into(), |ty| format!("a `{}`", module.type_name(ty)))
-            };
-            let right = inferred.intern(&mut scratch);
-            return Err(Fault::new(format!(
-                "it gives {}, but is declared with {}",
-                describe(&scratch, right),
-                describe(module, declared)
-            )));
+            return Err(misdeclared(module, inferred, declared));
         }
         if let Some(result) = result {
             self.types.check(module.ty(result))?;
@@ -207,7 +197,8 @@ impl<'a> Walker<'a> {
 
     fn check_flow(&mut self, inst: Inst) -> Result<(), Fault> {
         let module = self.module;
-        let (op, scope) = (module.op(inst), self.scopes.last().copied().unwrap_or_default());
+        let op = module.op(inst);
+        let scope = || self.scopes.last().copied().unwrap_or_default();
         ensure!(
             !op.is_terminator() || module.next(inst).is_none(),
             "a terminator must be last in its block"
@@ -223,10 +214,10 @@ impl<'a> Walker<'a> {
                 ensure!(self.scopes.len() > 1, "a function's body ends in `return`");
             }
             Op::Return => {
-                ensure!(!scope.in_continuing, "a continuing block cannot return");
+                ensure!(!scope().in_continuing, "a continuing block cannot return");
             }
             Op::Break => {
-                ensure!(scope.can_break, "it is in no loop body or switch");
+                ensure!(scope().can_break, "it is in no loop body or switch");
             }
             Op::BreakIf => {
                 ensure!(
@@ -235,7 +226,7 @@ impl<'a> Walker<'a> {
                 );
             }
             Op::Continue => {
-                let body = scope.loop_body.ok_or_else(|| Fault::new("it is in no loop body"))?;
+                let body = scope().loop_body.ok_or_else(|| Fault::new("it is in no loop body"))?;
                 let count =
                     self.scopes.get(body + 1).map_or(self.defined.len(), |nested| nested.start);
                 self.scopes[body].before_continue.get_or_insert(count);
@@ -271,6 +262,21 @@ impl<'a> Walker<'a> {
         ensure!(defaults == 1, "it needs one default case, but has {defaults}");
         Ok(())
     }
+}
+
+#[cold]
+fn misdeclared(module: &Module, inferred: Inferred, declared: Option<Type>) -> Fault {
+            // Naming the right type may need it interned.
+            let mut scratch = module.clone();
+            let describe = |module: &Module, ty: Option<Type>| {
+                ty.map_or("no result".into(), |ty| format!("a `{}`", module.type_name(ty)))
+            };
+            let right = inferred.intern(&mut scratch);
+            Fault::new(format!(
+                "it gives {}, but is declared with {}",
+                describe(&scratch, right),
+                describe(module, declared)
+            ))
 }
 
 #[cfg(test)]

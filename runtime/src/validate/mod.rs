@@ -109,8 +109,8 @@ impl Module {
 
 #[cold]
 fn inst_fault(module: &Module, inst: Inst, fault: Fault) -> Diagnostic {
-    let message = format!("invalid `{}`: {}", module.op(inst).name(), fault.message);
-    module.describe(inst, message, fault.operands)
+    let (cause, operands) = *fault.0;
+    module.describe(inst, format!("invalid `{}`: {cause}", module.op(inst).name()), operands)
 }
 
 #[cold]

@@ -25,7 +25,11 @@ impl<'a> TypeFaults<'a> {
 
     #[inline]
     pub fn check(&self, ty: Type) -> Result<(), String> {
-        let Some(culprit) = self.culprit[ty] else { return Ok(()) };
+        self.culprit[ty].map_or(Ok(()), |culprit| self.explain(culprit))
+    }
+
+    #[cold]
+    fn explain(&self, culprit: Type) -> Result<(), String> {
         let name = self.module.type_name(culprit);
         check_own(self.module, culprit)
             .map_err(|rule| format!("the type `{name}` is invalid: {rule}"))

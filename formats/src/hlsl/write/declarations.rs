@@ -169,7 +169,7 @@ impl Writer<'_> {
                 put!(
                     self,
                     "cbuffer {}{register} {{ ",
-                    self.names.claim_global(None, &format!("{name}_buffer"))
+                    self.names.derive_global(format!("{name}_buffer"))
                 );
                 return self.declarator(whole, &name).map(|()| self.push("; };\n"));
             }
@@ -210,7 +210,7 @@ impl Writer<'_> {
                     writer.push(if module.target(param).is_some() { "inout " } else { "" });
                     return writer.declare(param);
                 }
-                let name = writer.names.declare(param, "input");
+                let name = writer.names.declare(param, "input").to_owned();
                 writer.io_field(module.ty(param), &name, io_of(param), false)
             })
         })?;

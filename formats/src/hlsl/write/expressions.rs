@@ -18,11 +18,11 @@ impl Writer<'_> {
     /// The value that a declaration, or a brace list, starts a variable with.
     pub(super) fn initializer(&mut self, value: Value) -> Written<Level> {
         let module = self.module;
-        match (self.spelled(value), module.as_constant(value)) {
-            (Some(def), _) => self.expression(def),
-            (_, Some(constant)) if module.name(value).is_none() => {
-                self.constant(module.ty(value), constant)
-            }
+        if let Some(def) = self.spelled(value) {
+            return self.expression(def);
+        }
+        match module.as_constant(value) {
+            Some(constant) if module.unnamed_constant(value) == value => self.constant(module.ty(value), constant),
             _ => {
                 self.out.push_str(&self.names.values[value]);
                 Ok(Level::Primary)
@@ -134,7 +134,8 @@ impl Writer<'_> {
             Op::Access => self.access(operands[0], &operands[1..]),
             Op::Swizzle(lanes) => {
                 self.within(operands[0], Level::Primary)?;
-                put!(self, ".{lanes}");
+                self.push(".");
+                lanes.as_slice().iter().for_each(|&lane| self.push(&"xyzw"[lane.into()..][..1]));
                 Ok(Level::Primary)
             }
             Op::Unary(UnaryOp::Neg) => self.prefixed("-", operands[0]),
@@ -223,7 +224,7 @@ impl Writer<'_> {
     fn access(&mut self, base: Value, indices: &[Value]) -> Written<Level> {
         let module = self.module;
         let mut ty = module.target(base).map_or(module.ty(base), |to| to.pointee);
-        if let Some(level) = self.per_vertex_input(base, indices)? {
+        if module.def(base).is_none() && let Some(level) = self.per_vertex_input(base, indices)? {
             return Ok(level);
         }
         self.within(base, Level::Primary)?;
@@ -237,7 +238,7 @@ impl Writer<'_> {
                 (TypeKind::Vector(..), Some(lane)) => {
                     self.push([".x", ".y", ".z", ".w"][lane as usize])
                 }
-                (_, Some(element)) if module.name(index).is_none() => put!(self, "[{element}]"),
+                (_, Some(element)) if module.name(index).is_none() => ["[", itoa::Buffer::new().format(element), "]"].into_iter().for_each(|it| self.push(it)),
                 (kind, _) => {
                     self.push("[");
                     match kind {

@@ -112,7 +112,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A new variable with a value, or with none.
-    fn temporary(&mut self, ty: Type, name: &str, value: Option<Value>) -> Written<String> {
+    fn temporary(&mut self, ty: Type, name: &'static str, value: Option<Value>) -> Written<String> {
         let name = self.names.claim_local(None, name);
         self.declarator(ty, &name)?;
         if let Some(value) = value {
@@ -120,7 +120,7 @@ impl<'a> Writer<'a> {
             self.value(value)?;
         }
         self.next_statement();
-        Ok(name)
+        Ok(name.into())
     }
 
     fn bitcast_of_double(&mut self, Bitcast { result, value, .. }: Bitcast) -> Written {
@@ -170,7 +170,7 @@ impl<'a> Writer<'a> {
             Some(result) => {
                 self.declare(result)?;
                 self.next_statement();
-                self.names.values[result].clone()
+                self.names.values[result].to_string()
             }
             None => self.temporary(scalar.into(), "old", None)?,
         };

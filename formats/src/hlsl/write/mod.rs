@@ -104,6 +104,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    #[inline]
     fn push(&mut self, text: &str) {
         self.out.push_str(text);
     }

@@ -42,10 +42,12 @@ fn is_reserved(word: &str) -> bool {
     };
     // The words of the effects framework count in any case.
     let is_effect = |known: &&str| word.eq_ignore_ascii_case(known);
-    RESERVED.contains(word)
+    // Compilers give their temporaries names that end so, and HLSL has none.
+    let is_numbered = word.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('_');
+    !is_numbered && (RESERVED.contains(word)
         || word.starts_with(['b', 'd', 'f', 'h', 'i', 'm', 'u']) && is_numeric()
         || FAMILIES.iter().any(|prefix| word.starts_with(prefix))
-        || ["asm", "decl", "pass", "technique"].iter().any(is_effect)
+        || ["asm", "decl", "pass", "technique"].iter().any(is_effect))
 }
 
 fn identifier(name: &str) -> Cow<'_, str> {

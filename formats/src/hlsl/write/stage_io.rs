@@ -123,7 +123,7 @@ impl Writer<'_> {
         indices: &[Value],
     ) -> Written<Option<Level>> {
         let (module, ty) = (self.module, self.module.ty(base));
-        let is_input = module.def(base).is_none() && module.type_kind(ty) == TypeKind::Struct;
+        let is_input = module.type_kind(ty) == TypeKind::Struct;
         let is_per_vertex = |&member: &usize| {
             module.members(ty)[member].io.interpolation == Some(Interpolation::PerVertex)
         };

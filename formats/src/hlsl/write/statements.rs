@@ -84,8 +84,11 @@ impl Writer<'_> {
     /// The type and a new name of a value, or of the variable that it is the address of.
     pub(super) fn declare(&mut self, value: Value) -> Written {
         let ty = self.module.target(value).map_or(self.module.ty(value), |to| to.pointee);
-        let name = self.names.declare(value, "v");
-        self.declarator(ty, &name)
+        self.base_type(ty)?;
+        self.push(" ");
+        self.out.push_str(self.names.declare(value, "v"));
+        self.lengths(ty);
+        Ok(())
     }
 
     /// A statement that fits in the header of a `for`, without its semicolon.

@@ -1,5 +1,7 @@
 //! Functions and structured control flow.
 
+use std::iter::successors;
+
 use shaderpass_runtime::prelude::*;
 use spv::Op as Spv;
 
@@ -50,7 +52,7 @@ impl Writer<'_> {
 
     fn block(&mut self, block: Block, targets: Targets) -> Written<()> {
         let module = self.module;
-        for inst in module.insts(block) {
+        for inst in successors(module.walk(block).next(), |&inst| module.next(inst)) {
             let op = module.op(inst);
             let first =
                 module.operands(inst).first().filter(|_| op.is_control() || op.is_terminator());

@@ -13,22 +13,18 @@ use super::{Writer, Written};
 impl Writer<'_> {
     pub(super) fn globals(&mut self) -> Written<()> {
         let module = self.module;
-        let is_barrier = |call: &BuiltinCall| {
+        let is_barrier = |module: &Module, inst| {
             use BuiltinFn::*;
-            matches!(call.function, StorageBarrier | StorageFence | TextureBarrier | TextureFence)
+            matches!(module.op(inst), shaderpass_runtime::ir::Op::Builtin(StorageBarrier | StorageFence | TextureBarrier | TextureFence))
         };
         // Without the decoration, a barrier need not make writes visible to other invocations.
-        let synchronizes = module.find_all::<BuiltinCall>().iter().any(is_barrier);
+        let synchronizes = !module.find_where(is_barrier).is_empty();
         let holds_16_bits =
             module.types_holding(|ty| ty.scalar().is_some_and(|scalar| scalar.size() == 2));
         for var in module.globals().into_iter().filter_map(|var| module.def_as::<Var>(var)) {
             let (pointer, origin) = (module.target(var.result), module.origin(var.inst));
             let held = pointer.map_or(module.ty(var.result), |to| to.pointee);
-            let one = if let TypeKind::BindingArray { element, .. } = module.type_kind(held) {
-                element
-            } else {
-                held
-            };
+            let one = module.resource_type(held);
             let access = match module.type_kind(one) {
                 TypeKind::AccelerationStructure { .. } => {
                     return self.refuse("ray queries", origin);
@@ -169,22 +165,12 @@ impl Writer<'_> {
     }
 
     pub(super) fn entry_points(&mut self) {
-        let (module, calls) = (self.module, self.module.analysis::<CallGraph>());
-        let mut interfaces = Table::<Function, Vec<(Value, Type)>>::new();
-        for (var, to) in
-            module.globals().into_iter().filter_map(|var| Some((var, module.target(var)?)))
-        {
-            if matches!(to.space, AddressSpace::Input | AddressSpace::Output) {
-                let users =
-                    module.uses(var).into_iter().filter_map(|user| module.function_of(user.inst));
-                calls
-                    .reaching(users)
-                    .into_iter()
-                    .for_each(|function| interfaces[function].push((var, to.pointee)));
-            }
-        }
-        for entry in module.entry_points() {
-            let (id, interface) = (self.functions[entry], &interfaces[entry]);
+        let module = self.module;
+        let is_io = |module: &Module, var| {
+            module.target(var).is_some_and(|to| matches!(to.space, AddressSpace::Input | AddressSpace::Output))
+        };
+        for (entry, interface) in module.globals_used_by_entry_points(is_io) {
+            let id = self.functions[entry];
             let mut mode = |mode: ExecutionMode, operands: &[u32]| {
                 self.asm.write(
                     Section::ExecutionModes,
@@ -202,9 +188,9 @@ impl Writer<'_> {
                     ExecutionModel::GLCompute
                 }
                 (Some(Stage::Fragment), _) => {
-                    let ios = |&(var, ty)| {
+                    let ios = |&var: &Value| {
                         module
-                            .members(ty)
+                            .members(module.target(var).map_or(Type::INVALID, |to| to.pointee))
                             .into_iter()
                             .map(|member| member.io)
                             .chain([module.attributes(var).io])
@@ -224,7 +210,7 @@ impl Writer<'_> {
                 _ => ExecutionModel::Vertex,
             };
             let mut tail = string(module.function_name(entry));
-            tail.extend(interface.iter().map(|&(var, _)| self.values[var]));
+            tail.extend(interface.iter().map(|&var| self.values[var]));
             self.asm.write(Section::EntryPoints, Op::EntryPoint, &[model as u32, id], &tail);
         }
     }

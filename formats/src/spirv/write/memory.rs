@@ -1,6 +1,7 @@
 //! Variables, accesses, loads and stores, and the choice of what writes each other instruction.
 
 use shaderpass_runtime::prelude::*;
+use smallvec::{SmallVec, smallvec};
 use spv::{Capability as Cap, Decoration, Op as Spv, StorageClass};
 
 use super::assembler::Section;
@@ -11,19 +12,19 @@ impl Writer<'_> {
         let module = self.module;
         let (op, operands, result) = (module.op(inst), module.operands(inst), module.result(inst));
         let ty = result.map_or(Type::INVALID, |result| module.ty(result));
-        let id = match (op, module.view::<BuiltinCall>(inst)) {
-            (_, Some(call)) => self.builtin(&call, ty)?,
-            (Op::Var, _) => self.local(inst, ty)?,
-            (Op::Access, _) if module.is_constructible(ty) => {
+        let id = match op {
+            Op::Builtin(_) => module.view(inst).map_or(Ok(0), |call| self.builtin(&call, ty))?,
+            Op::Var => self.local(inst, ty)?,
+            Op::Access if module.is_constructible(ty) => {
                 self.extract(operands[0], &operands[1..])
             }
-            (Op::Access, _) => self.access_chain(operands[0], &operands[1..], ty),
-            (Op::Store, _) => {
+            Op::Access => self.access_chain(operands[0], &operands[1..], ty),
+            Op::Store => {
                 let ids = self.ids(operands);
                 self.code(Spv::Store, &ids);
                 return Ok(());
             }
-            (Op::Call(callee), _) => {
+            Op::Call(callee) => {
                 let (ty, mut ids) =
                     (self.result_type(module.result_type(callee)), self.ids(operands));
                 ids.insert(0, self.functions[callee]);
@@ -34,8 +35,9 @@ impl Writer<'_> {
         if let Some(result) = result {
             self.values[result] = id;
             // An id that only passes on another's keeps that one's name.
-            let is_new = operands.iter().all(|&operand| self.values[operand] != id);
-            self.name(id, module.name(result).filter(|_| is_new));
+            if self.debug_names && operands.iter().all(|&operand| self.values[operand] != id) {
+                self.name(id, module.name(result));
+            }
         }
         Ok(())
     }
@@ -66,13 +68,15 @@ impl Writer<'_> {
     fn extract(&mut self, base: Value, indices: &[Value]) -> u32 {
         let module = self.module;
         let (mut id, mut ty) = (self.id(base), module.ty(base));
-        let path: Vec<_> = indices.iter().map_while(|&index| module.as_index(index)).collect();
-        if !path.is_empty() {
-            ty =
-                path.iter().try_fold(ty, |ty, &index| module.element_type(ty, index)).unwrap_or(ty);
-            id = self.compute(Spv::CompositeExtract, ty, &[&[id], &path[..]].concat());
+        let mut operands: SmallVec<[u32; 8]> = smallvec![id];
+        for index in indices.iter().map_while(|&index| module.as_index(index)) {
+            operands.push(index);
+            ty = module.element_type(ty, index).unwrap_or(ty);
         }
-        match (indices.get(path.len()), ty.scalar()) {
+        if operands.len() > 1 {
+            id = self.compute(Spv::CompositeExtract, ty, &operands);
+        }
+        match (indices.get(operands.len() - 1), ty.scalar()) {
             (Some(&lane), Some(scalar)) => {
                 let lane = self.id(lane);
                 self.compute(Spv::VectorExtractDynamic, scalar.into(), &[id, lane])
@@ -83,15 +87,15 @@ impl Writer<'_> {
 
     fn access_chain(&mut self, base: Value, indices: &[Value], result: Type) -> u32 {
         let module = self.module;
-        let (pointer, mut type_id, mut ids) =
-            (module.target(base), self.ty(result), vec![self.id(base)]);
+        let (pointer, mut type_id) = (module.target(base), self.ty(result));
+        let mut ids: SmallVec<[u32; 8]> = smallvec![self.id(base)];
         if pointer.is_none() {
             type_id = self.pointer_to(StorageClass::UniformConstant, type_id);
         }
         // A member's index must have 32 bits.
         ids.extend(indices.iter().map(|&index| match module.as_index(index) {
-            Some(known) => self.literal(known),
-            None => self.id(index),
+            Some(known) if module.ty(index) != Type::U32 => self.literal(known),
+            _ => self.id(index),
         }));
         let id = self.compute_as(Spv::AccessChain, type_id, &ids);
         let whole = module.type_kind(pointer.map_or(module.ty(base), |to| to.pointee));
@@ -120,7 +124,7 @@ impl Writer<'_> {
 
     /// Vulkan wants the decoration on the operand that finally names the resource.
     pub(super) fn inherit_non_uniform(&mut self, id: u32, sources: &[u32]) -> u32 {
-        if sources.iter().any(|source| self.non_uniform.contains(source)) {
+        if !self.non_uniform.is_empty() && sources.iter().any(|source| self.non_uniform.contains(source)) {
             self.mark_non_uniform(id);
         }
         id

@@ -29,13 +29,14 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Vec<u32>, D
             .at(module.source(), Origin::Unknown, ""));
     }
     let (lowered, _) = lower(module, lowering(options))?;
-    let (asm, values, functions, types, non_uniform) = Default::default();
+    let (asm, values, functions, plain_types, types, non_uniform) = Default::default();
     let mut writer = Writer {
         module: &lowered,
         debug_names: options.debug_names,
         asm,
         values,
         functions,
+        plain_types,
         types,
         non_uniform,
     };
@@ -61,6 +62,8 @@ struct Writer<'a> {
     /// Zero until it has an id. That of a texture or a sampler is a pointer to it.
     values: Table<Value, u32>,
     functions: Table<Function, u32>,
+    /// Zero until it has an id.
+    plain_types: Table<Type, u32>,
     types: FxHashMap<(Type, types::Flavor), u32>,
     /// The ids that come from indexing a binding array by a non-constant.
     non_uniform: FxHashSet<u32>,
@@ -99,6 +102,8 @@ impl Writer<'_> {
     }
 
     fn ids(&mut self, values: &[Value]) -> smallvec::SmallVec<[u32; 8]> {
-        values.iter().map(|&value| self.id(value)).collect()
+        let mut ids = smallvec::SmallVec::new();
+        values.iter().for_each(|&value| ids.push(self.id(value)));
+        ids
     }
 }

@@ -33,8 +33,12 @@ pub fn storage_class(space: AddressSpace) -> StorageClass {
 }
 
 impl Writer<'_> {
+    #[inline]
     pub(super) fn ty(&mut self, ty: Type) -> u32 {
-        self.flavored(ty, Flavor::Plain)
+        if self.plain_types[ty] == 0 {
+            self.plain_types[ty] = self.flavored(ty, Flavor::Plain);
+        }
+        self.plain_types[ty]
     }
 
     pub(super) fn result_type(&mut self, ty: Option<Type>) -> u32 {
@@ -240,23 +244,28 @@ impl Writer<'_> {
     }
 
     /// The id of a value. A constant gets its own when it is first used.
+    #[inline]
     pub(super) fn id(&mut self, value: Value) -> u32 {
         if self.values[value] == 0 {
-            let ty = self.module.ty(value);
-            self.values[value] = match self.module.as_constant(value) {
-                Some(Constant::Literal(literal)) => self.literal(literal),
-                Some(Constant::Splat(all)) => {
-                    let all = self.id(all);
-                    self.splat(ty, all)
-                }
-                Some(Constant::Composite(each)) => {
-                    let (ty, each) = (self.ty(ty), self.ids(&each));
-                    self.asm.unique(Op::ConstantComposite, Some(ty), &each)
-                }
-                _ => self.zero(ty),
-            };
+            self.values[value] = self.constant(value);
         }
         self.values[value]
+    }
+
+    fn constant(&mut self, value: Value) -> u32 {
+        let ty = self.module.ty(value);
+        match self.module.as_constant(value) {
+            Some(Constant::Literal(literal)) => self.literal(literal),
+            Some(Constant::Splat(all)) => {
+                let all = self.id(all);
+                self.splat(ty, all)
+            }
+            Some(Constant::Composite(each)) => {
+                let (ty, each) = (self.ty(ty), self.ids(&each));
+                self.asm.unique(Op::ConstantComposite, Some(ty), &each)
+            }
+            _ => self.zero(ty),
+        }
     }
 }
 

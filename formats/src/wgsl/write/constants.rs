@@ -89,7 +89,7 @@ impl Writer<'_> {
             let name = self.names.claim_local(None, "constant");
             let declaration = format!("    {keyword} {name} = {};\n", texts[index].text);
             self.preamble.get_or_insert_default().push_str(&declaration);
-            texts[index] = Expr::primary(name);
+            texts[index] = Expr::primary(name.into());
         }
         Ok(texts)
     }

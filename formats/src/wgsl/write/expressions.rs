@@ -71,9 +71,9 @@ impl Writer<'_> {
             // A chain of module-scope expressions has no bound on its depth.
             Some(def) => stacker::maybe_grow(64 << 10, 1 << 20, || self.expression(def)),
             None if self.is_variable(value) => {
-                Ok(Expr::primary(self.names.values[value].clone()).prefixed("&"))
+                Ok(Expr::primary(self.names.values[value].to_string()).prefixed("&"))
             }
-            None => Ok(Expr::primary(self.names.values[value].clone())),
+            None => Ok(Expr::primary(self.names.values[value].to_string())),
         }
     }
 
@@ -86,7 +86,7 @@ impl Writer<'_> {
         match self.spelled(pointer).and_then(|def| self.module.view(def)) {
             Some(access) => self.access(&access),
             None if self.is_variable(pointer) => {
-                Ok(Expr::primary(self.names.values[pointer].clone()))
+                Ok(Expr::primary(self.names.values[pointer].to_string()))
             }
             None => Ok(self.value(pointer)?.prefixed("*")),
         }

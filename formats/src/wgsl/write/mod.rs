@@ -10,6 +10,7 @@ mod types;
 
 use std::collections::BTreeSet;
 
+use shaderpass_passes::ExpandGlslBuiltins;
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
@@ -45,9 +46,7 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<String, Dia
             .diagnose(var, "WGSL cannot express input and output variables (ShaderIoVariables)");
         return Err(fault.note("leave out `shader_io_spirv`, or write the result as IR"));
     }
-    let mut lowered = module.clone();
-    shaderpass_passes::expand_glsl_builtins(&mut lowered)?;
-    let module = &lowered;
+    let (module, _) = &Pipeline::builder().pass(ExpandGlslBuiltins::new()).build()?.transform(module.clone())?;
 
     let renamed_results = types::results_to_name(module);
     let needs_statement =

@@ -7,6 +7,7 @@ use crate::pass::Subject;
 macro_rules! forward {
     ($(fn $name:ident $(<$view:ident>)? ($($arg:ident: $ty:ty),*) $(-> $result:ty)? $(=> $own:expr)?;)*) => {$(
         #[doc = concat!("See [`Module::", stringify!($name), "`].")]
+        #[inline]
         #[track_caller]
         pub fn $name $(<$view: View>)? (&self, $($arg: $ty),*) $(-> $result)? {
             $(($own))? (self.module.borrow_mut().$name($($arg),*))
