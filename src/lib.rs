@@ -51,8 +51,8 @@ pub use shaderpass_formats::wgsl;
 #[doc(hidden)]
 pub use shaderpass_runtime::__private;
 pub use shaderpass_runtime::{
-    Diagnostic, Module, Pass, PassError, PassResult, Pipeline, analysis, eval, ir, pass, pipeline,
-    preset, verify,
+    Diagnostic, Module, Pass, PassError, PassResult, Pipeline, analysis, eval, ir, limits, pass,
+    pipeline, preset, verify,
 };
 
 /// The built-in passes.

@@ -21,7 +21,11 @@ fn fresh(module: &Module) -> Module {
 }
 
 /// Times our work on a fresh copy against the peer's.
-fn against<A, B>(shader: &Shader, ours: impl Fn(&mut Module) -> A, theirs: impl Fn(&naga::Module) -> B) -> [f64; 2] {
+fn against<A, B>(
+    shader: &Shader,
+    ours: impl Fn(&mut Module) -> A,
+    theirs: impl Fn(&naga::Module) -> B,
+) -> [f64; 2] {
     let ours = || {
         let mut module = fresh(&shader.ours);
         time(|| ours(&mut module))
@@ -31,22 +35,37 @@ fn against<A, B>(shader: &Shader, ours: impl Fn(&mut Module) -> A, theirs: impl 
 
 pub fn measure(table: &Table, shaders: &[Shader]) {
     let all = shaders.iter();
-    table.row("validator (ms)", 0.5, all.clone().map(|it| against(it, |ours| ours.validate().unwrap(), peer::validate)));
+    table.row(
+        "validator (ms)",
+        0.5,
+        all.clone().map(|it| against(it, |ours| ours.validate().unwrap(), peer::validate)),
+    );
 
     let five = Pipeline::builder().pass(FIVE_PASSES).validation(Validation::Off).build().unwrap();
     let passes = all.clone().map(|it| against(it, |ours| five.run(ours).unwrap(), peer::validate));
     table.row("five passes, against naga's validator (ms)", 0.5, passes);
 
-    let to_spirv = all.clone().map(|it| against(it, |ours| spirv::write(ours).unwrap(), peer::translate));
+    let to_spirv =
+        all.clone().map(|it| against(it, |ours| spirv::write(ours).unwrap(), peer::translate));
     table.row("IR to SPIR-V (ms)", 0.8, to_spirv);
 
-    let both_can = all.clone().filter(|it| hlsl::write(&it.ours).is_ok() && peer::translate_to_hlsl(&it.theirs).is_some());
-    table.row("IR to HLSL (ms)", 0.8, both_can.map(|it| against(it, |ours| hlsl::write(ours).unwrap(), peer::translate_to_hlsl)));
+    let both_can = all.clone().filter(|it| {
+        hlsl::write(&it.ours).is_ok() && peer::translate_to_hlsl(&it.theirs).is_some()
+    });
+    table.row(
+        "IR to HLSL (ms)",
+        0.8,
+        both_can.map(|it| against(it, |ours| hlsl::write(ours).unwrap(), peer::translate_to_hlsl)),
+    );
 
     table.row("one variant with an override (ms)", 0.5, all.clone().filter_map(variant));
 
     let optimize = optimize().build().unwrap();
-    table.row("optimize, against spirv-opt -O (ms)", 0.1, all.clone().filter_map(|it| against_spirv_opt(it, &optimize)));
+    table.row(
+        "optimize, against spirv-opt -O (ms)",
+        0.1,
+        all.clone().filter_map(|it| against_spirv_opt(it, &optimize)),
+    );
     let size = |shader: &Shader| {
         let ours = spirv::write(&optimize.transform(shader.ours.clone()).unwrap().0).unwrap();
         [ours, peer::translate(&shader.theirs).unwrap()].map(|words| words.len() as f64 / 256.0)
@@ -62,7 +81,8 @@ fn variant(shader: &Shader) -> Option<[f64; 2]> {
     let mut has_it = shaderpass::ir::Table::<Function, bool>::new();
     ours.rewrite(|b, op: Binary| {
         let suits = op.operator == BinaryOp::Add && b.ty(op.result).scalar() == Some(Scalar::F32);
-        (suits && !std::mem::replace(&mut has_it[b.function()?], true)).then(|| b.mul(op.result, gain))
+        (suits && !std::mem::replace(&mut has_it[b.function()?], true))
+            .then(|| b.mul(op.result, gain))
     });
     let theirs = naga31::export(&ours).ok()?;
     let (info, constants) = (peer::validate(&theirs)?, [("bench_gain".to_owned(), 2.0)]);
@@ -78,12 +98,18 @@ fn variant(shader: &Shader) -> Option<[f64; 2]> {
 
 /// spirv-opt gets our SPIR-V, and is not charged for starting, reading and writing.
 fn against_spirv_opt(shader: &Shader, optimize: &Pipeline) -> Option<[f64; 2]> {
-    let installed = std::env::var_os("SHADERPASS_TOOLS").map(|it| PathBuf::from(it).join("conda/bin/spirv-opt"));
+    let installed = std::env::var_os("SHADERPASS_TOOLS")
+        .map(|it| PathBuf::from(it).join("conda/bin/spirv-opt"));
     let (program, folder) = (installed.unwrap_or("spirv-opt".into()), tempfile::tempdir().ok()?);
-    std::fs::write(folder.path().join("in.spv"), spirv::to_bytes(&spirv::write(&shader.ours).ok()?)).ok()?;
+    std::fs::write(
+        folder.path().join("in.spv"),
+        spirv::to_bytes(&spirv::write(&shader.ours).ok()?),
+    )
+    .ok()?;
     let run = |flags: &[&str]| {
         let mut command = Command::new(&program);
-        let status = command.args(flags).args(["in.spv", "-o", "out.spv"]).current_dir(&folder).status();
+        let status =
+            command.args(flags).args(["in.spv", "-o", "out.spv"]).current_dir(&folder).status();
         status.is_ok_and(|status| status.success())
     };
     run(&["-O"]).then_some(())?;

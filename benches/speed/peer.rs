@@ -6,7 +6,8 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use shaderpass::Format;
 
 pub fn read(format: Format, bytes: &[u8]) -> Option<naga::Module> {
-    let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
+    let options =
+        naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
     match format {
         Format::Wgsl => naga::front::wgsl::parse_str(str::from_utf8(bytes).ok()?).ok(),
         Format::Spirv => naga::front::spv::parse_u8_slice(bytes, &options).ok(),
@@ -23,7 +24,12 @@ pub fn spirv(module: &naga::Module, info: &ModuleInfo) -> Option<Vec<u32>> {
     let options = spv::Options {
         lang_version: (1, 3),
         flags: spv::WriterFlags::empty(),
-        bounds_check_policies: BoundsCheckPolicies { index: restrict, buffer: restrict, image_load: restrict, ..Default::default() },
+        bounds_check_policies: BoundsCheckPolicies {
+            index: restrict,
+            buffer: restrict,
+            image_load: restrict,
+            ..Default::default()
+        },
         zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::Polyfill,
         force_loop_bounding: true,
         ..Default::default()

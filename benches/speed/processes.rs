@@ -18,9 +18,16 @@ pub fn play_role() -> Option<ExitCode> {
     let status = match std::env::var(ROLE).ok()?.as_str() {
         "shaderpass" => shaderpass::cli::main(),
         _ => {
-            let [_, input, output] = &std::env::args().collect::<Vec<_>>()[..] else { return Some(ExitCode::FAILURE) };
-            let module = peer::read(Format::from_path(input.as_ref()).unwrap(), &fs::read(input).unwrap());
-            fs::write(output, shaderpass::spirv::to_bytes(&peer::translate(&module.unwrap()).unwrap())).unwrap();
+            let [_, input, output] = &std::env::args().collect::<Vec<_>>()[..] else {
+                return Some(ExitCode::FAILURE);
+            };
+            let module =
+                peer::read(Format::from_path(input.as_ref()).unwrap(), &fs::read(input).unwrap());
+            fs::write(
+                output,
+                shaderpass::spirv::to_bytes(&peer::translate(&module.unwrap()).unwrap()),
+            )
+            .unwrap();
             ExitCode::SUCCESS
         }
     };
@@ -58,13 +65,17 @@ impl Child {
     pub fn peak_memory(&mut self) -> Option<f64> {
         let output = self.0.output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        Some(str::from_utf8(&output.stdout).ok()?.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+        Some(
+            str::from_utf8(&output.stdout).ok()?.split_whitespace().next()?.parse::<f64>().ok()?
+                / 1024.0,
+        )
     }
 }
 
 pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
     let output = scratch.join("out.spv");
-    let pair = |it: &Shader| [Child::ours(&it.path, FIVE_PASSES, &output), Child::naga(&it.path, &output)];
+    let pair =
+        |it: &Shader| [Child::ours(&it.path, FIVE_PASSES, &output), Child::naga(&it.path, &output)];
     let memory = |shader| pair(shader).map(|mut child| child.peak_memory());
     for (format, name, goal) in [(Format::Wgsl, "WGSL", 1.1), (Format::Spirv, "SPIR-V", 1.3)] {
         let times = shaders.iter().filter(|it| it.format == format).map(|shader| {
@@ -76,12 +87,23 @@ pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
         table.row(&format!("whole process from {name} (ms)"), goal, times);
     }
     let largest = shaders.iter().max_by_key(|it| it.size).into_iter().map(memory);
-    table.row("peak memory on the largest shader (MiB)", 1.5, largest.filter_map(|[a, b]| Some([a?, b?])));
+    table.row(
+        "peak memory on the largest shader (MiB)",
+        1.5,
+        largest.filter_map(|[a, b]| Some([a?, b?])),
+    );
 
     let many = std::env::var_os("SHADERPASS_CORPUS").into_iter().map(|corpus| {
         let [mut two, mut one] = ["2", "1"].map(|jobs| {
             let mut child = Child::new("shaderpass");
-            child.0.arg("run").arg(&corpus).args(["-p", FIVE_PASSES, "--to", "spirv", "--jobs", jobs]);
+            child.0.arg("run").arg(&corpus).args([
+                "-p",
+                FIVE_PASSES,
+                "--to",
+                "spirv",
+                "--jobs",
+                jobs,
+            ]);
             child.0.arg("--out-dir").arg(scratch.join("many")).env("TMPDIR", scratch);
             child
         });

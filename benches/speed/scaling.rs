@@ -31,7 +31,9 @@ fn module(functions: String, body: String, last: usize) -> String {
 /// A function that passes its result through `next`, if there is one.
 fn link(index: usize, next: Option<usize>) -> String {
     let rest = next.map_or("let %b".into(), |next| format!("call f{next}(%m, %b)"));
-    format!("fn f{index}(%m: mat2x2f, %x: f32) -> f32 {{\n%a: f32 = access %m, 0u, 1u\n%b: f32 = mul %a, %x\n%c: f32 = {rest}\nreturn %c\n}}\n")
+    format!(
+        "fn f{index}(%m: mat2x2f, %x: f32) -> f32 {{\n%a: f32 = access %m, 0u, 1u\n%b: f32 = mul %a, %x\n%c: f32 = {rest}\nreturn %c\n}}\n"
+    )
 }
 
 fn chained(count: usize, step: impl Fn(usize) -> String) -> String {
@@ -41,13 +43,23 @@ fn chained(count: usize, step: impl Fn(usize) -> String) -> String {
 type Shape = (&'static str, usize, fn(usize) -> String);
 
 const SHAPES: [Shape; 4] = [
-    ("10,000 functions", 10_000, |n| module((0..n).map(|i| link(i, None)).collect(), chained(n, |i| format!("call f{i}(%m, %v{i})")), n)),
-    ("40,000 calls", 40_000, |n| module(link(0, None), chained(n, |i| format!("call f0(%m, %v{i})")), n)),
+    ("10,000 functions", 10_000, |n| {
+        module(
+            (0..n).map(|i| link(i, None)).collect(),
+            chained(n, |i| format!("call f{i}(%m, %v{i})")),
+            n,
+        )
+    }),
+    ("40,000 calls", 40_000, |n| {
+        module(link(0, None), chained(n, |i| format!("call f0(%m, %v{i})")), n)
+    }),
     ("a chain 10,000 deep", 10_000, |n| {
         let links = (0..n).map(|i| link(i, Some(i + 1).filter(|&next| next < n)));
         module(links.collect(), chained(1, |_| "call f0(%m, %v0)".into()), 1)
     }),
-    ("100,000 uses", 100_000, |n| module(String::new(), chained(n, |i| format!("add %v{i}, %v0")), n)),
+    ("100,000 uses", 100_000, |n| {
+        module(String::new(), chained(n, |i| format!("add %v{i}, %v0")), n)
+    }),
 ];
 
 /// The peer is the same work on a tenth of the module. Memory is what a run takes beyond one on the
@@ -56,7 +68,10 @@ pub fn measure(table: &Table, scratch: &Path) {
     for (label, steps) in [("five passes", FIVE_PASSES), ("optimize", "optimize")] {
         let pipeline: Pipeline = steps.parse().unwrap();
         let translate = |text: &str| {
-            time(|| spirv::write(&pipeline.transform(text.parse::<Module>().unwrap()).unwrap().0).unwrap())
+            time(|| {
+                spirv::write(&pipeline.transform(text.parse::<Module>().unwrap()).unwrap().0)
+                    .unwrap()
+            })
         };
         for (shape, count, make) in SHAPES {
             let times = once_with(|| {
@@ -68,7 +83,9 @@ pub fn measure(table: &Table, scratch: &Path) {
                 fs::write(scratch.join("in.sir"), make(count)).unwrap();
                 Child::ours(&scratch.join("in.sir"), steps, &scratch.join("out.spv")).peak_memory()
             };
-            let memory = once_with(|| peak(1).and_then(|idle| Some([peak(count)? - idle, peak(count / 10)? - idle])));
+            let memory = once_with(|| {
+                peak(1).and_then(|idle| Some([peak(count)? - idle, peak(count / 10)? - idle]))
+            });
             table.row(&format!("scaling: {shape}, {label} (MiB)"), 13.0, memory.flatten());
         }
     }

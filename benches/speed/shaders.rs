@@ -25,15 +25,18 @@ fn generate(folder: &Path) -> PathBuf {
     for seed in 0..12 {
         let module = random_module(seed);
         fs::write(folder.join(format!("{seed}.wgsl")), wgsl::write(&module).unwrap()).unwrap();
-        fs::write(folder.join(format!("{seed}.spv")), Format::Spirv.write(&module).unwrap()).unwrap();
+        fs::write(folder.join(format!("{seed}.spv")), Format::Spirv.write(&module).unwrap())
+            .unwrap();
     }
     folder
 }
 
 /// The WGSL and SPIR-V files that both sides can translate to SPIR-V.
 pub fn load(scratch: &Path) -> Vec<Shader> {
-    let folder = std::env::var_os("SHADERPASS_BENCH").map_or_else(|| generate(scratch), PathBuf::from);
-    let entries = fs::read_dir(&folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let folder =
+        std::env::var_os("SHADERPASS_BENCH").map_or_else(|| generate(scratch), PathBuf::from);
+    let entries =
+        fs::read_dir(&folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     let load = |path: &PathBuf| {

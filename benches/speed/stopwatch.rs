@@ -33,7 +33,8 @@ impl Table {
         if !name.contains(&self.filter) {
             return;
         }
-        let Some([ours, theirs]) = pairs.into_iter().reduce(|a, b| [a[0] + b[0], a[1] + b[1]]) else {
+        let Some([ours, theirs]) = pairs.into_iter().reduce(|a, b| [a[0] + b[0], a[1] + b[1]])
+        else {
             return println!("{name:58} not measured");
         };
         let mark = if ours / theirs > goal { "  missed" } else { "" };

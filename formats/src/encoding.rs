@@ -6,6 +6,7 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::{Origin, Source};
 
 pub fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
+    shaderpass_runtime::limits::check_size(name, bytes.len())?;
     let fault = |message: &str, at: usize| {
         let place = Origin::Shader { start: at as u32, end: at as u32 + 1 };
         Diagnostic::new(message).at(Some(&Source::binary(name)), place, "")

@@ -40,7 +40,6 @@ pub fn as_one_pass(validation: Validation) -> Validation {
     if validation == Validation::Each { Validation::Ends } else { validation }
 }
 
-/// Runs a lowering on a copy of a module.
-pub fn lower(module: &Module, steps: PipelineBuilder) -> Result<(Module, Report), Diagnostic> {
-    Ok(steps.build()?.transform(module.clone())?)
+pub fn lower(module: Module, steps: PipelineBuilder) -> Result<(Module, Report), Diagnostic> {
+    Ok(steps.build()?.transform(module)?)
 }

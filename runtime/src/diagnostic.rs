@@ -25,7 +25,11 @@ struct Parts {
 impl Diagnostic {
     /// A diagnostic with only a cause.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Parts { message: message.into(), origin: Origin::Unknown, details: String::new() }))
+        Self(Box::new(Parts {
+            message: message.into(),
+            origin: Origin::Unknown,
+            details: String::new(),
+        }))
     }
 
     /// The cause, without places and notes.

@@ -7,6 +7,7 @@ mod arithmetic;
 mod diagnostic;
 pub mod eval;
 pub mod ir;
+pub mod limits;
 pub mod pass;
 pub mod pipeline;
 mod reduce;

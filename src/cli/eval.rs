@@ -59,7 +59,11 @@ fn inputs(arguments: &Eval) -> Result<Inputs, Failure> {
             .transpose()
             .map_err(Failure::usage)?;
         inputs = match contents.strip_prefix('@') {
-            Some(path) => inputs.bytes(at, files::read(path.as_ref())?),
+            Some(path) => {
+                let bytes = files::read(path.as_ref())?;
+                crate::limits::check_size(path, bytes.len()).map_err(Failure::failed)?;
+                inputs.bytes(at, bytes)
+            }
             None => inputs.buffer(at, numbers(contents)?),
         };
     }

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::Failure;
+use crate::limits::FILE_BYTES;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -19,11 +20,15 @@ pub fn resolve(path: &Path) -> PathBuf {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let from_stdin = || {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    // One byte past the limit is enough for a reader to refuse it, even if it never ends.
+    let read_all = |stream: &mut dyn Read, size: u64| {
+        let mut bytes = Vec::with_capacity(size.min(FILE_BYTES as u64) as usize);
+        stream.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
-    let bytes = if is_standard_stream(path) { from_stdin() } else { fs::read(path) };
+    let bytes = match is_standard_stream(path) {
+        true => read_all(&mut io::stdin(), 0),
+        false => fs::File::open(path).and_then(|file| read_all(&mut &file, file.metadata()?.len())),
+    };
     bytes.map_err(|error| Failure::failed(format!("cannot read {}: {error}", path.display())))
 }
 

@@ -64,39 +64,41 @@ impl Task<'_> {
                 .into_iter()
                 .for_each(|it| log(format_args!("lowering: {it}")));
         }
-        let (mut module, name) = (input.parse()?, input.name);
-        drop(input.bytes);
+        let (module, name) = (input.parse()?, &input.name);
 
         let mut trace = Trace::new(arguments, start.elapsed());
         let outcome = recipe
             .pipeline
-            .run_with_hook(&mut module, |event, module| trace.observe(event, module));
+            .transform_with_hook(module, |event, module| trace.observe(event, module));
         let reported = arguments.report.as_ref().map_or(Ok(()), |path| {
             files::write(
                 path,
-                html::page(&name, &recipe.pipeline, &trace, outcome.as_ref().err()).as_bytes(),
+                html::page(name, &recipe.pipeline, &trace, outcome.as_ref().err()).as_bytes(),
             )
         });
         if let (Err(failure), Err(_)) = (&reported, &outcome) {
             say(AnsiColor::Red, "error", &failure.message);
         }
-        // The module has been rolled back, so it is the input again.
-        let report = outcome.map_err(|error| self.explain(&name, &module, recipe, &error))?;
+        let (module, report) = match outcome {
+            Ok(done) => done,
+            // Reading it again here saves every other run a copy.
+            Err(error) => return Err(self.explain(name, &input.parse()?, recipe, &error)),
+        };
         reported?;
-        comment_on(&name, &report);
+        comment_on(name, &report);
         if recipe.verify.verifier().is_some() {
             let lowering = lowering()?;
             let outcome = lowering.pipeline.transform(module.clone());
             comment_on(
                 &name,
-                &outcome.map_err(|error| self.explain(&name, &module, &lowering, &error))?.1,
+                &outcome.map_err(|error| self.explain(name, &module, &lowering, &error))?.1,
             );
         }
 
         let start = Instant::now();
         let result =
             target::write(arguments, self.to, recipe.validation, module).map_err(|error| {
-                let is_named = error.to_string().contains(&name);
+                let is_named = error.to_string().contains(name);
                 Failure::failed(if is_named {
                     error
                 } else {

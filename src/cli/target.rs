@@ -65,10 +65,10 @@ pub fn write(
         #[cfg(feature = "spirv")]
         Format::Spirv => {
             let options = spirv_options(arguments, validation);
-            crate::spirv::to_bytes(&crate::spirv::write_with(&module, &options)?)
+            crate::spirv::to_bytes(&crate::spirv::write_owned(module, &options)?)
         }
         #[cfg(feature = "hlsl")]
-        Format::Hlsl => return write_hlsl(&module, &hlsl_options(arguments, validation)),
+        Format::Hlsl => return write_hlsl(module, &hlsl_options(arguments, validation)),
         _ => {
             format.write(&lowering(arguments, format, validation).build()?.transform(module)?.0)?
         }
@@ -111,8 +111,8 @@ fn hlsl_options(arguments: &Run, validation: Validation) -> crate::hlsl::WriteOp
 }
 
 #[cfg(feature = "hlsl")]
-fn write_hlsl(module: &Module, options: &crate::hlsl::WriteOptions) -> Result<Written, Diagnostic> {
-    let output = crate::hlsl::write_with(module, options)?;
+fn write_hlsl(module: Module, options: &crate::hlsl::WriteOptions) -> Result<Written, Diagnostic> {
+    let output = crate::hlsl::write_owned(module, options)?;
     let renamed = output.entry_points.iter().filter(|entry| entry.name != entry.hlsl_name);
     let mut notes: Vec<_> = renamed
         .map(|entry| format!("the entry point `{}` is `{}` in HLSL", entry.name, entry.hlsl_name))

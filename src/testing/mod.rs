@@ -26,7 +26,7 @@ use crate::verify::Verifier;
 /// If it fails on one, with that module [reduced](Pipeline::reduce).
 #[track_caller]
 pub fn check_random_modules(steps: impl IntoSteps, seeds: Range<u64>) -> usize {
-    let verifying = Pipeline::builder().pass(steps).verify(Verifier::new().runs(8));
+    let verifying = Pipeline::builder().pass(steps).verify(Verifier::new().runs(8).steps(100_000));
     let pipeline = verifying.build().unwrap_or_else(|error| panic!("{error}"));
     let mut changed = 0;
     for seed in seeds {

@@ -95,10 +95,9 @@ fn difference(ours: &Resource, theirs: &Resource, layout: &[Leaf]) -> Option<Str
         };
         let (a, b, tolerance) =
             (read(ours), read(theirs), if scalar == Scalar::F16 { 2e-3 } else { 1e-4 });
-        let is_close = a
-            .as_float()
-            .zip(b.as_float())
-            .is_some_and(|(a, b)| a.is_nan() && b.is_nan() || (a - b).abs() <= tolerance * a.abs().max(1.0));
+        let is_close = a.as_float().zip(b.as_float()).is_some_and(|(a, b)| {
+            a.is_nan() && b.is_nan() || (a - b).abs() <= tolerance * a.abs().max(1.0)
+        });
         (a != b && !is_close).then(|| {
             format!(
                 "at byte {offset} of binding {}, our SPIR-V leaves {a} and the other {b}",
@@ -190,7 +189,8 @@ fn corpus_leaves_the_same_buffers_by_our_hlsl() {
 fn corpus_leaves_the_same_buffers_in_the_interpreter() {
     compare_corpus("the interpreter", |shader, module, entry, buffers| {
         // Their invocations all write one place, so the result depends on the schedule.
-        let races = ["atomic_i_add_sub.spv", "atomic_load_and_store.spv", "extensions/subgroups.wgsl"];
+        let races =
+            ["atomic_i_add_sub.spv", "atomic_load_and_store.spv", "extensions/subgroups.wgsl"];
         if races.iter().any(|name| shader.path.ends_with(name)) {
             return Ok(Some("race"));
         }
@@ -202,7 +202,9 @@ fn corpus_leaves_the_same_buffers_in_the_interpreter() {
             .into_iter()
             .fold(given, |all, (key, value)| all.set_override(key, value));
         let outputs = match given.steps(10_000_000).run(module, entry) {
-            Err(error) if error.message().contains("does not end") => return Ok(Some("do not end")),
+            Err(error) if error.message().contains("does not end") => {
+                return Ok(Some("do not end"));
+            }
             outputs => outputs.map_err(|error| error.to_string())?,
         };
         for buffer in buffers {

@@ -7,24 +7,33 @@ fn shader(name: &str) -> String {
     format!("@compute @workgroup_size(1) fn {name}() {{}}")
 }
 
-const GLSL: &str = "#version 450\nvoid main() {}";
-
 #[test]
 fn a_bad_file_is_named_and_the_others_are_written_whatever_the_number_of_jobs() {
     let sandbox = Sandbox::new();
-    (0..12).for_each(|index| sandbox.write(&format!("in/{}/s{index}.wgsl", index % 3), shader(&format!("f{index}"))));
+    (0..12).for_each(|index| {
+        sandbox.write(&format!("in/{}/s{index}.wgsl", index % 3), shader(&format!("f{index}")))
+    });
     sandbox.write("in/0/bad.wgsl", "fn (");
     sandbox.write("in/2/worse.spv", "no");
     sandbox.write("in/notes.txt", "");
     let [one, many] = ["1", "5"].map(|jobs| {
-        let stderr = sandbox.expect(1, &format!("run in missing.wgsl -p optimize --to hlsl --out-dir out --jobs {jobs}")).stderr;
-        let written: Vec<_> = sandbox.files_in("out").into_iter().map(|name| (sandbox.read(&name), name)).collect();
+        let stderr = sandbox
+            .expect(
+                1,
+                &format!("run in missing.wgsl -p optimize --to hlsl --out-dir out --jobs {jobs}"),
+            )
+            .stderr;
+        let written: Vec<_> =
+            sandbox.files_in("out").into_iter().map(|name| (sandbox.read(&name), name)).collect();
         std::fs::remove_dir_all(sandbox.folder.path().join("out")).unwrap();
         (stderr, written)
     });
     assert_eq!(one, many);
     let summary = "3 failed; 12 of 15 files written to out; 1 of other kinds skipped";
-    assert_has(&one.0, &["in/0/bad.wgsl:1:", "in/2/worse.spv", "cannot read missing.wgsl", summary]);
+    assert_has(
+        &one.0,
+        &["in/0/bad.wgsl:1:", "in/2/worse.spv", "cannot read missing.wgsl", summary],
+    );
     assert_eq!((one.1.len(), &*one.1[0].1), (12, "out/0/s0.hlsl"));
     assert_has(&one.1[0].0, &["void f0()"]);
 }
@@ -32,13 +41,19 @@ fn a_bad_file_is_named_and_the_others_are_written_whatever_the_number_of_jobs() 
 #[test]
 fn two_inputs_never_share_an_output() {
     let sandbox = Sandbox::new();
-    for (path, name) in [("a/x.wgsl", "first"), ("b/x.wgsl", "second"), ("a/y.wgsl", "third"), ("a/z.wgsl", "fourth")] {
+    for (path, name) in [
+        ("a/x.wgsl", "first"),
+        ("b/x.wgsl", "second"),
+        ("a/y.wgsl", "third"),
+        ("a/z.wgsl", "fourth"),
+    ] {
         sandbox.write(path, shader(name));
     }
     sandbox.write("a/y.sir", "sir 1");
-    ["a/z.vert", "a/z.frag"].iter().for_each(|path| sandbox.write(path, GLSL));
+    sandbox.write("a/z.frag", "#version 450\nvoid main() {}");
+    sandbox.write("a/z.comp", "#version 450\nlayout(local_size_x = 1) in;\nvoid main() {}");
     let stderr = sandbox.expect(0, "run a b/x.wgsl ./a/z.wgsl --out-dir out").stderr;
-    let names = ["a/x.wgsl", "b/x.wgsl", "y.sir", "y.wgsl", "z.frag", "z", "z.vert"];
+    let names = ["a/x.wgsl", "b/x.wgsl", "y.sir", "y.wgsl", "z.comp", "z.frag", "z"];
     assert_eq!(sandbox.files_in("out"), names.map(|name| format!("out/{name}.sir")));
     assert_has(sandbox.read("out/b/x.wgsl.sir"), &["fn second"]);
     assert_has(stderr, &["b/x.wgsl is written to out/b/x.wgsl.sir", "7 of 7 files"]);
@@ -52,7 +67,10 @@ fn an_output_replaces_no_other_input_and_is_no_input_next_time() {
     sandbox.expect(0, "run in --out-dir in");
     assert_eq!(sandbox.read("in/x.sir"), "sir 1\n");
     for _ in 0..2 {
-        assert_has(sandbox.expect(0, "run in --from wgsl --to wgsl --out-dir in/built").stderr, &["1 of 1 files"]);
+        assert_has(
+            sandbox.expect(0, "run in --from wgsl --to wgsl --out-dir in/built").stderr,
+            &["1 of 1 files"],
+        );
     }
 }
 

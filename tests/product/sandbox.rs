@@ -68,12 +68,15 @@ impl Sandbox {
             .args(arguments)
             .current_dir(&self.folder)
             .env("TMPDIR", self.folder.path())
-            .env_remove("RUST_BACKTRACE").env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+            .env_remove("RUST_BACKTRACE")
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR");
         command
     }
 
     pub fn pipe(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
-        let mut child = self.command(arguments)
+        let mut child = self
+            .command(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -97,4 +100,3 @@ impl Sandbox {
         outcome
     }
 }
-

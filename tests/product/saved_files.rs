@@ -7,7 +7,8 @@ use shaderpass::Format;
 use crate::assert_has;
 use crate::sandbox::Sandbox;
 
-const WGSL: &str = "// Größe\n@fragment\nfn main() -> @location(0) vec4f {\n    return vec4f(0.5);\n}\n";
+const WGSL: &str =
+    "// Größe\n@fragment\nfn main() -> @location(0) vec4f {\n    return vec4f(0.5);\n}\n";
 const GLSL: &str = "#version 450\n// Größe\n#define HALF \\\n 0.5\nlayout(location = 0) out vec4 c;\nvoid main() {\n    c = vec4(HALF);\n}\n";
 const IR: &str = "// Größe\nsir 1\nfn f() -> f32 {\n  return 0.5f\n}\n";
 
@@ -18,12 +19,22 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[test]
 fn text_gives_the_same_result_however_it_is_saved_and_named() {
     let sandbox = Sandbox::new();
-    for (text, extension, from) in [(WGSL, "wgsl", "wgsl"), (GLSL, "frag", "frag"), (GLSL, "frag.glsl", "frag"), (IR, "sir", "ir")] {
+    for (text, extension, from) in [
+        (WGSL, "wgsl", "wgsl"),
+        (GLSL, "frag", "frag"),
+        (GLSL, "frag.glsl", "frag"),
+        (IR, "sir", "ir"),
+    ] {
         sandbox.write(&format!("clean.{extension}"), text);
         let clean = sandbox.expect(0, &format!("run clean.{extension}")).stdout;
         assert_has(&clean, &["0.5f"]);
         let crlf = text.replace('\n', "\r\n");
-        for bytes in [format!("\u{feff}{text}").into_bytes(), utf16(&crlf, u16::to_le_bytes), utf16(text, u16::to_be_bytes), crlf.into_bytes()] {
+        for bytes in [
+            format!("\u{feff}{text}").into_bytes(),
+            utf16(&crlf, u16::to_le_bytes),
+            utf16(text, u16::to_be_bytes),
+            crlf.into_bytes(),
+        ] {
             let name = format!("mes ombres/Été 1.{}", extension.to_uppercase());
             sandbox.write(&name, &bytes);
             assert_eq!(sandbox.pipe(&["run", &name], "").stdout, clean);
@@ -35,7 +46,10 @@ fn text_gives_the_same_result_however_it_is_saved_and_named() {
 #[test]
 fn a_reproducer_replays_from_utf_16() {
     let sandbox = Sandbox::new();
-    sandbox.write("r.sir", utf16(&format!("// pipeline: select_entry_point(name=none)\r\n{IR}"), u16::to_le_bytes));
+    sandbox.write(
+        "r.sir",
+        utf16(&format!("// pipeline: select_entry_point(name=none)\r\n{IR}"), u16::to_le_bytes),
+    );
     assert_has(sandbox.expect(1, "run r.sir").stderr, &["there is no entry point `none`"]);
 }
 
@@ -43,7 +57,8 @@ fn a_reproducer_replays_from_utf_16() {
 fn spirv_is_read_in_either_byte_order() {
     let little = Format::Spirv.write(&shaderpass::wgsl::read(WGSL).unwrap()).unwrap();
     let big: Vec<_> = little.chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
-    let [first, second] = [little, big].map(|bytes| Format::Spirv.read("a.spv", &bytes).unwrap().to_string());
+    let [first, second] =
+        [little, big].map(|bytes| Format::Spirv.read("a.spv", &bytes).unwrap().to_string());
     assert_eq!(first, second);
 }
 
@@ -54,7 +69,11 @@ fn a_file_that_is_not_what_its_name_says_gets_the_way_round() {
         (Format::Wgsl, spirv.clone(), "give `--from spirv`"),
         (Format::Spirv, "; SPIR-V\nOpCapability Shader\n".into(), "spirv-as"),
         (Format::Spirv, spirv[..spirv.len() - 2].to_vec(), "cut short"),
-        (Format::Wgsl, utf16(WGSL, u16::to_le_bytes)[2..].to_vec(), "UTF-16 without a byte-order mark"),
+        (
+            Format::Wgsl,
+            utf16(WGSL, u16::to_le_bytes)[2..].to_vec(),
+            "UTF-16 without a byte-order mark",
+        ),
         (Format::Wgsl, utf16(WGSL, u16::to_le_bytes)[..9].to_vec(), "cut short"),
         (Format::Wgsl, b"// Gr\xf6\xdfe".to_vec(), "at byte 5"),
     ] {
@@ -65,7 +84,8 @@ fn a_file_that_is_not_what_its_name_says_gets_the_way_round() {
 #[test]
 fn a_result_may_replace_its_input_but_only_whole() {
     let sandbox = Sandbox::new();
-    let (before, expected) = (sandbox.read("scene.wgsl"), sandbox.expect(0, "run scene.wgsl --to wgsl").stdout);
+    let (before, expected) =
+        (sandbox.read("scene.wgsl"), sandbox.expect(0, "run scene.wgsl --to wgsl").stdout);
     sandbox.expect(1, "run scene.wgsl -p shader_io_spirv -o scene.wgsl");
     assert_eq!(sandbox.read("scene.wgsl"), before);
     sandbox.expect(0, "run scene.wgsl -o scene.wgsl");
@@ -77,7 +97,8 @@ fn a_closed_pipe_is_no_error() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let sandbox = Sandbox::new();
- let output = sandbox.command(&["list", "--json"]).stdout(writer).stderr(Stdio::piped()).output();
+    let output =
+        sandbox.command(&["list", "--json"]).stdout(writer).stderr(Stdio::piped()).output();
     let output = output.unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
@@ -86,13 +107,26 @@ fn a_closed_pipe_is_no_error() {
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error_and_leaves_the_old_file() {
     let sandbox = Sandbox::new();
-    assert_has(sandbox.expect(1, "run scene.wgsl --to wgsl -o /dev/full").stderr, &["cannot write /dev/full"]);
+    assert_has(
+        sandbox.expect(1, "run scene.wgsl --to wgsl -o /dev/full").stderr,
+        &["cannot write /dev/full"],
+    );
     // A limit on the size of files makes a write stop half way, as a full disk does.
-    let script = format!("trap '' XFSZ; ulimit -f 1; exec '{}' run scene.wgsl -o out.wgsl", env!("CARGO_BIN_EXE_shaderpass"));
+    let script = format!(
+        "trap '' XFSZ; ulimit -f 1; exec '{}' run scene.wgsl -o out.wgsl",
+        env!("CARGO_BIN_EXE_shaderpass")
+    );
     let before = sandbox.read("out.wgsl");
-    let output = std::process::Command::new("sh").args(["-c", &script]).current_dir(&sandbox.folder).output().unwrap();
+    let output = std::process::Command::new("sh")
+        .args(["-c", &script])
+        .current_dir(&sandbox.folder)
+        .output()
+        .unwrap();
     assert_has(String::from_utf8_lossy(&output.stderr), &["cannot write out.wgsl"]);
-    assert_eq!((output.status.code(), sandbox.read("out.wgsl"), sandbox.files_in(".").len()), (Some(1), before, 2));
+    assert_eq!(
+        (output.status.code(), sandbox.read("out.wgsl"), sandbox.files_in(".").len()),
+        (Some(1), before, 2)
+    );
 }
 
 #[test]
@@ -100,9 +134,17 @@ fn colour_follows_the_terminal_and_no_color() {
     let sandbox = Sandbox::new();
     let is_coloured = |variables: &[&str]| {
         let mut command = sandbox.command(&["run", "missing.wgsl"]);
-        command.envs(variables.iter().map(|name| (name, "1"))).output().unwrap().stderr.contains(&0x1b)
+        command
+            .envs(variables.iter().map(|name| (name, "1")))
+            .output()
+            .unwrap()
+            .stderr
+            .contains(&0x1b)
     };
-    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(is_coloured), [false, true, false]);
+    assert_eq!(
+        [&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(is_coloured),
+        [false, true, false]
+    );
 }
 
 #[test]

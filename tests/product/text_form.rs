@@ -62,7 +62,7 @@ fn the_alternate_form_keeps_numbers_across_edits() {
 
 #[test]
 fn deep_blocks_need_no_stack() {
-    let depth = 20_000;
+    let depth = shaderpass::limits::NESTING;
     let module = ir(&format!(
         "fn f(%c: bool) {{\n{}{}return\n}}",
         "if %c {\n".repeat(depth),

@@ -3,6 +3,8 @@
 #[cfg(feature = "naga31")]
 mod export;
 mod import;
+#[cfg(any(feature = "glsl", feature = "wgsl"))]
+pub mod nesting;
 pub mod tables;
 pub mod wgsl_text;
 
@@ -47,6 +49,7 @@ pub fn read(
     parse: impl FnOnce(&Source) -> Result<naga::Module, Diagnostic>,
 ) -> Result<shaderpass_runtime::Module, Diagnostic> {
     let source = &source;
+    shaderpass_runtime::limits::check_size(source.name(), size)?;
     guarded(Some(source), size, || {
         let theirs = parse(source)?;
         let verdict = validate(&theirs, Some(source));
@@ -76,8 +79,11 @@ pub fn guarded<T>(
     work: impl FnOnce() -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     const PER_UNIT: usize = if cfg!(debug_assertions) { 16 << 10 } else { 2 << 10 };
-    let stack = size.saturating_mul(PER_UNIT).saturating_add(1 << 20).min(1 << 30);
-    let outcome = stacker::maybe_grow(stack, stack, || catch_unwind(AssertUnwindSafe(work)));
+    let stack = size
+        .saturating_mul(PER_UNIT)
+        .saturating_add(1 << 20)
+        .min(if cfg!(debug_assertions) { 1 << 30 } else { 1 << 29 });
+    let outcome = catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(stack, stack, work)));
     outcome.unwrap_or_else(|panic| {
         let message = format!("naga cannot handle this shader: {}", panic_message(&*panic));
         Err(Diagnostic::new(message).at(source, Origin::Unknown, ""))

@@ -5,8 +5,10 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = skip_blanks(rest);
-        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-        let (token, after) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
+        let is_in_word =
+            |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
+        let (token, after) =
+            rest.split_at_checked(rest.bytes().take_while(is_in_word).count().max(1))?;
         let position = text.len() - rest.len();
         rest = after;
         Some((position, token))
@@ -16,6 +18,12 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
 fn skip_blanks(mut rest: &str) -> &str {
     let mut depth = 0_usize;
     loop {
+        rest = rest.trim_ascii_start();
+        if depth == 0
+            && rest.as_bytes().first().is_some_and(|byte| byte.is_ascii_graphic() && *byte != b'/')
+        {
+            return rest;
+        }
         rest = rest.trim_start();
         let skipped = match (rest.get(..2), depth) {
             (Some("/*"), _) => (2, depth + 1),

@@ -20,4 +20,4 @@ mod lowering;
 mod write;
 
 pub use lowering::{WriteOptions, lowering};
-pub use write::{EntryPoint, Output, write, write_with};
+pub use write::{EntryPoint, Output, write, write_owned, write_with};

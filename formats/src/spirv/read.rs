@@ -4,27 +4,46 @@ use naga::front::spv;
 use shaderpass_runtime::ir::{Origin, Source};
 use shaderpass_runtime::{Diagnostic, Module};
 
+use super::refusals;
 use crate::bridge::{self, Dialect};
 
-/// Reads and validates a SPIR-V binary. Y is not flipped.
+/// Reads and validates a SPIR-V binary. It may be in either byte order. Y is not flipped.
 pub fn read(bytes: &[u8]) -> Result<Module, Diagnostic> {
     read_named("<spirv>", bytes)
 }
 
 /// [`read`], with the name that messages call the shader.
 pub fn read_named(name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
-    bridge::read(Source::binary(name), bytes.len(), Dialect::Khronos, |source| {
+    shaderpass_runtime::limits::check_size(name, bytes.len())?;
+    let source = Source::binary(name);
+    let refuse = |message: &str| Diagnostic::new(message).at(Some(&source), Origin::Unknown, "");
+    let (chunks, rest) = bytes.as_chunks();
+    let words: Vec<_> = match chunks.first().map(|&first| u32::from_le_bytes(first)) {
+        Some(::spv::MAGIC_NUMBER) => chunks.iter().copied().map(u32::from_le_bytes).collect(),
+        Some(first) if first.swap_bytes() == ::spv::MAGIC_NUMBER => {
+            chunks.iter().copied().map(u32::from_be_bytes).collect()
+        }
+        _ => {
+            let fault = refuse("cannot read this SPIR-V: it does not start with the magic number");
+            return Err(fault.note(
+                "assemble SPIR-V text with `spirv-as`, or give `--from` for another format",
+            ));
+        }
+    };
+    if !rest.is_empty() {
+        return Err(refuse("cannot read this SPIR-V: it is cut short in the middle of a word"));
+    }
+    let read = bridge::read(source.clone(), bytes.len(), Dialect::Khronos, |_| {
         let options = spv::Options {
             adjust_coordinate_space: false,
             strict_capabilities: false,
             block_ctx_dump_prefix: None,
         };
-        spv::parse_u8_slice(bytes, &options).map_err(|error| {
-            Diagnostic::new(format!("cannot read this SPIR-V: {error}")).at(
-                Some(source),
-                Origin::Unknown,
-                "",
-            )
-        })
+        let parsed = spv::Frontend::new(words.iter().copied(), &options).parse();
+        parsed.map_err(|error| refuse(&refusals::in_words(&error)))
+    });
+    read.map_err(|fault| match refusals::known_cause(&words, &source) {
+        Some(cause) => cause.note(format_args!("the first fault was: {}", fault.message())),
+        None => fault,
     })
 }

@@ -139,7 +139,9 @@ impl<'a> Plan<'a> {
         let module = self.module;
         let insts = successors(module.walk(module.block_of(end)).next(), |&inst| module.next(inst));
         for (position, inst) in (0..).zip(insts) {
-            let circuit = (module.op(inst) == Op::If).then(|| self.find_short_circuit(module.view(inst)?)).flatten();
+            let circuit = (module.op(inst) == Op::If)
+                .then(|| self.find_short_circuit(module.view(inst)?))
+                .flatten();
             let slot = &mut self.slots[inst];
             let effects = match slot.placement {
                 Placement::Absorbed => Effects::Pure,
@@ -198,8 +200,9 @@ impl<'a> Plan<'a> {
         self.depths[block] = self.depths[block].max(own_depth);
         let mut operands_write = false;
         for &operand in module.operands(inst).iter().rev() {
-            let Some(def) =
-                self.def(operand).filter(|&def| module.block_of(def) == block && !self.slots[def].is_placed)
+            let Some(def) = self
+                .def(operand)
+                .filter(|&def| module.block_of(def) == block && !self.slots[def].is_placed)
             else {
                 continue;
             };
@@ -274,8 +277,7 @@ impl<'a> Plan<'a> {
             module.uses(var.result).into_iter().find_map(|user| module.view::<Load>(user.inst))?;
         // The load must follow in the same block. Only declarations come between the two.
         let mut before =
-            successors(module.previous(load.inst), |&inst| module.previous(inst))
-                .take(8);
+            successors(module.previous(load.inst), |&inst| module.previous(inst)).take(8);
         before.find(|&inst| inst == branch.inst)?;
 
         let inner = module

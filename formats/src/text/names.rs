@@ -21,7 +21,9 @@ pub struct Lexicon {
 
 /// A name with an underscore for each character that is not allowed.
 pub fn with_only(name: &str, is_allowed: fn(char) -> bool) -> Cow<'_, str> {
-    if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') || name.chars().all(is_allowed) {
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        || name.chars().all(is_allowed)
+    {
         return name.into();
     }
     // Such as glslang's `shade(vf3;`, whose name ends at the bracket.
@@ -52,7 +54,13 @@ impl<'a> Scope<'a> {
         names.into_iter().for_each(|name| self.word(name).is_wanted = true);
     }
 
-    fn claim(&mut self, lexicon: &Lexicon, given: Option<&'a str>, fallback: &'a str, is_barred: impl Fn(&str) -> bool) -> Cow<'a, str> {
+    fn claim(
+        &mut self,
+        lexicon: &Lexicon,
+        given: Option<&'a str>,
+        fallback: &'a str,
+        is_barred: impl Fn(&str) -> bool,
+    ) -> Cow<'a, str> {
         let base = (lexicon.identifier)(given.unwrap_or(fallback));
         let word = self.word(base.clone());
         if !word.is_taken && (!word.is_wanted || Some(&*base) == given) && !is_barred(&base) {
@@ -60,8 +68,11 @@ impl<'a> Scope<'a> {
             return base;
         }
         for suffix in word.suffix + 1.. {
-            let name = [base.trim_end_matches('_'), "_", itoa::Buffer::new().format(suffix)].concat();
-            if !self.0.get(&*name).is_some_and(|it| it.is_taken || it.is_wanted) && !is_barred(&name) {
+            let name =
+                [base.trim_end_matches('_'), "_", itoa::Buffer::new().format(suffix)].concat();
+            if !self.0.get(&*name).is_some_and(|it| it.is_taken || it.is_wanted)
+                && !is_barred(&name)
+            {
                 self.word(name.clone()).is_taken = true;
                 self.word(base).suffix = suffix;
                 return name.into();
@@ -102,7 +113,10 @@ impl<'a> Names<'a> {
             members,
             never_shadowed,
             globals,
-            locals, open, mentions };
+            locals,
+            open,
+            mentions,
+        };
         let is_declared = |&value: &Value| {
             module
                 .def(value)
@@ -147,7 +161,8 @@ impl<'a> Names<'a> {
     /// A name at module scope that is made from another.
     #[cfg(feature = "hlsl")]
     pub fn derive_global(&mut self, name: String) -> String {
-        let mut candidates = (0..).map(|number| if number == 0 { name.clone() } else { format!("{name}_{number}") });
+        let mut candidates =
+            (0..).map(|number| if number == 0 { name.clone() } else { format!("{name}_{number}") });
         let free = candidates.find(|it| !self.globals.0.contains_key(&**it)).unwrap_or_default();
         self.globals.word(free.clone()).is_taken = true;
         free
@@ -179,11 +194,14 @@ impl<'a> Names<'a> {
         let module = self.module;
         self.locals = Scope::default();
         self.open.clear();
-        self.locals.want(module.params(function).into_iter().filter_map(|param| module.name(param)));
+        self.locals
+            .want(module.params(function).into_iter().filter_map(|param| module.name(param)));
         for inst in module.walk(module.body(function)) {
             self.locals.want(module.result(inst).and_then(|result| module.name(result)));
             match module.op(inst) {
-                Op::Call(callee) => self.locals.word(self.functions[callee].clone()).is_taken = true,
+                Op::Call(callee) => {
+                    self.locals.word(self.functions[callee].clone()).is_taken = true
+                }
                 Op::Builtin(builtin) if self.lexicon.calls_builtins_by_name => {
                     self.locals.word(builtin.name()).is_taken = true;
                 }
@@ -200,7 +218,8 @@ impl<'a> Names<'a> {
 
     /// A name that stays taken to the end of the function.
     pub fn claim_local(&mut self, given: Option<&'a str>, fallback: &'a str) -> Cow<'a, str> {
-        let is_barred = |word: &str| (self.lexicon.is_needed)(word) || self.never_shadowed.contains(word);
+        let is_barred =
+            |word: &str| (self.lexicon.is_needed)(word) || self.never_shadowed.contains(word);
         self.locals.claim(self.lexicon, given, fallback, is_barred)
     }
 

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use shaderpass_runtime::ir::{Origin, Source};
+use shaderpass_runtime::limits::NESTING;
 use shaderpass_runtime::{Diagnostic, Module};
 
 use super::SUBGROUPS;
+use crate::bridge::nesting::{Gauge, Mark};
 use crate::bridge::{self, Dialect, wgsl_text::tokens};
 
 /// Reads and validates WGSL.
@@ -18,7 +20,13 @@ pub fn read_named(name: &str, source: &str) -> Result<Module, Diagnostic> {
     let text = source.strip_prefix('\u{feff}').unwrap_or(source);
     let for_naga = without_enable_subgroups(text);
     let mut module = bridge::read(Source::text(name, text), text.len(), Dialect::Wgsl, |source| {
+        check_nesting(text, source)?;
         naga::front::wgsl::parse_str(&for_naga).map_err(|error| {
+            if error.notes().any(|note| note.contains("recursion limit")) {
+                let message =
+                    "expressions, types or statements nest deeper than naga's limit of 199";
+                return Diagnostic::new(message).at(Some(source), Origin::Unknown, "");
+            }
             let mut diagnostic = Diagnostic::new(error.message());
             for (span, label) in error.labels().filter(|(span, _)| span.is_defined()) {
                 diagnostic = diagnostic.at(Some(source), bridge::origin(span), label);
@@ -33,6 +41,30 @@ pub fn read_named(name: &str, source: &str) -> Result<Module, Diagnostic> {
         module.enable_extension(SUBGROUPS);
     }
     Ok(module)
+}
+
+fn check_nesting(text: &str, source: &Source) -> Result<(), Diagnostic> {
+    let mut gauge = Gauge::default();
+    // Shorter text cannot reach a limit, and so costs no second look.
+    tokens(text).take_while(|_| text.len() > NESTING).try_for_each(|(at, token)| {
+        let mark = match token.as_bytes() {
+            [b'(' | b'{'] => Mark::Open,
+            [b'['] => {
+                return gauge
+                    .feed(Mark::Operator, source, at)
+                    .and_then(|()| gauge.feed(Mark::Open, source, at));
+            }
+            [b')' | b'}' | b']'] => Mark::Close,
+            [b';' | b','] => Mark::Separator,
+            [b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'!' | b'~' | b'.'] => {
+                Mark::Operator
+            }
+            b"if" => Mark::If,
+            b"else" => Mark::Else,
+            _ => return Ok(()),
+        };
+        gauge.feed(mark, source, at)
+    })
 }
 
 /// Overwrites the directive with spaces, so that every other position stays the same.

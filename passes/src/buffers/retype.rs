@@ -16,7 +16,8 @@ pub fn add_twin(module: &mut Module, old: Var, pointer: Pointer) -> Value {
 /// Whether the first operand of an instruction points into memory that the host sees.
 pub fn touches_buffer(module: &Module, inst: Inst) -> bool {
     let pointer = || module.target(*module.operands(inst).first()?);
-    matches!(module.op(inst), Op::Load | Op::Store | Op::Builtin(_)) && pointer().is_some_and(|to| to.space.is_host_shared())
+    matches!(module.op(inst), Op::Load | Op::Store | Op::Builtin(_))
+        && pointer().is_some_and(|to| to.space.is_host_shared())
 }
 
 /// The variables of the root block in the spaces that pass a test.

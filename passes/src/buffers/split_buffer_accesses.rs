@@ -1,22 +1,27 @@
 use shaderpass::prelude::*;
 
+use super::parts::{LONGEST_UNROLLED, check_splittable};
 use super::retype::touches_buffer;
-
-/// Arrays up to this long are copied without a loop.
-const LONGEST_UNROLLED: u32 = 4;
 
 /// Loads and stores the structs and arrays of buffers part by part.
 ///
 /// A store then leaves padding untouched, as WGSL promises, so a matrix of three rows is stored by
 /// column too. And no value has a type with an explicit layout, which Vulkan allows only in buffers.
 #[pass(allows(any))]
-pub fn split_buffer_accesses(module: &mut Module) {
+pub fn split_buffer_accesses(module: &mut Module) -> PassResult {
     let has_parts = |module: &Module, inst| {
         let is_whole = |to: Pointer| to.pointee.as_lanes().is_none();
-        touches_buffer(module, inst) && module.target(module.operands(inst)[0]).is_some_and(is_whole)
+        matches!(module.op(inst), Op::Load | Op::Store)
+            && touches_buffer(module, inst)
+            && module.target(module.operands(inst)[0]).is_some_and(is_whole)
     };
+    let wholes = module.find_where(has_parts);
+    if wholes.is_empty() {
+        return Ok(());
+    }
+    check_splittable(module, wholes.into_iter().map(|inst| (inst, module.operands(inst)[0])))?;
     module.rewrite_where(has_parts, |b, inst: Inst| {
-        let operands = matches!(b.op(inst), Op::Load | Op::Store).then(|| b.operands(inst))?;
+        let operands = b.operands(inst);
         let ty = b.target(operands[0])?.pointee;
         match operands[..] {
             [pointer] if b.is_aggregate(ty) => return Some(load(b, pointer, ty)),
@@ -28,6 +33,7 @@ pub fn split_buffer_accesses(module: &mut Module) {
         }
         None
     });
+    Ok(())
 }
 
 fn has_parts_to_store(b: &Builder<'_>, ty: Type) -> bool {

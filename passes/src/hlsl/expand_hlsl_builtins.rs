@@ -9,7 +9,9 @@ use crate::expansions::{self, bits, packing, reduce};
 /// remainder of floats, bitcasts between lanes of different widths, and `atomicSub`.
 #[pass(allows(any), after(DefineArithmetic))]
 pub fn expand_hlsl_builtins(module: &mut Module) {
-    let may_be_missing = |module: &Module, inst| matches!(module.op(inst), Op::Builtin(_) | Op::Binary(BinaryOp::Rem) | Op::Bitcast);
+    let may_be_missing = |module: &Module, inst| {
+        matches!(module.op(inst), Op::Builtin(_) | Op::Binary(BinaryOp::Rem) | Op::Bitcast)
+    };
     module.rewrite_where(may_be_missing, |b, inst: Inst| match b.op(inst) {
         Op::Builtin(_) => {
             let call = b.view(inst).filter(|_| b.function().is_some())?;

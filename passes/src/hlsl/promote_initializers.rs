@@ -35,7 +35,9 @@ pub fn promote_initializers(module: &mut Module) {
 /// The operands to promote, in program order.
 fn aggregate_operands(module: &Module) -> Vec<Use> {
     let mut found = Vec::new();
-    let has_one = |module: &Module, inst| module.operands(inst).iter().any(|&it| module.is_aggregate(module.ty(it)));
+    let has_one = |module: &Module, inst| {
+        module.operands(inst).iter().any(|&it| module.is_aggregate(module.ty(it)))
+    };
     for inst in module.find_where(has_one) {
         let is_global = module.block_of(inst) == module.root();
         if module.op(inst) == Op::Let || (module.op(inst) == Op::Var) != is_global {

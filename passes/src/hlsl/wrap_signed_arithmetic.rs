@@ -23,7 +23,8 @@ pub fn wrap_signed_arithmetic(module: &mut Module) {
     let may_overflow = |module: &Module, inst| {
         use {BinaryOp::*, UnaryOp::Neg};
         let is_signed = |value| module.ty(value).scalar().is_some_and(Scalar::is_signed);
-        matches!(module.op(inst), Op::Binary(Add | Sub | Mul) | Op::Unary(Neg)) && module.result(inst).is_some_and(is_signed)
+        matches!(module.op(inst), Op::Binary(Add | Sub | Mul) | Op::Unary(Neg))
+            && module.result(inst).is_some_and(is_signed)
     };
     module.rewrite_where(may_overflow, |b, inst: Inst| {
         let (op, signed) = (b.op(inst), b.ty(b.result(inst)?).scalar()?);

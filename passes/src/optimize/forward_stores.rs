@@ -199,6 +199,7 @@ impl Walk<'_> {
         module.substitute(result, value);
         module.move_name(result, value);
         module.remove(inst);
+        module.remove_if_unused(pointer);
         if let Recipe::Whole(..) = recipe {
             self.facts.record(module, cell, Some(value));
         }

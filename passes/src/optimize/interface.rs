@@ -24,7 +24,9 @@ pub fn keeping_interface(module: &mut Module, edit: impl FnOnce(&mut Module)) {
     if module.revision() == revision {
         return;
     }
-    for ((entry, old), (_, new)) in before.into_iter().zip(module.globals_used_by_entry_points(is_interface)) {
+    for ((entry, old), (_, new)) in
+        before.into_iter().zip(module.globals_used_by_entry_points(is_interface))
+    {
         // Both are in the order of declaration.
         let (b, mut kept) = (module.at_start(entry), new.into_iter().peekable());
         old.into_iter()

@@ -56,9 +56,9 @@ impl CountedLoop {
             }
         }
         let change = module.def_as::<Binary>(update?.value)?;
-        module.def_as::<Load>(change.lhs).filter(|old| {
-            old.pointer == counter.result && is_in_loop(old.inst)
-        })?;
+        module
+            .def_as::<Load>(change.lhs)
+            .filter(|old| old.pointer == counter.result && is_in_loop(old.inst))?;
         let step = match (change.operator, module.as_literal(change.rhs)?.as_int()?) {
             (BinaryOp::Add, amount) => amount,
             (BinaryOp::Sub, amount) => -amount,

@@ -12,7 +12,12 @@ use crate::expansions::bits;
 pub fn define_arithmetic(module: &mut Module, ranges: &Ranges) {
     let may_be_undefined = |module: &Module, inst| {
         use {BinaryOp::*, BuiltinFn::*};
-        matches!(module.op(inst), Op::Binary(Div | Rem | Shl | Shr) | Op::Convert | Op::Builtin(ExtractBits | InsertBits | Clamp | Smoothstep))
+        matches!(
+            module.op(inst),
+            Op::Binary(Div | Rem | Shl | Shr)
+                | Op::Convert
+                | Op::Builtin(ExtractBits | InsertBits | Clamp | Smoothstep)
+        )
     };
     module.rewrite_where(may_be_undefined, |b, inst: Inst| {
         // Overrides are evaluated by us, not by the target.

@@ -33,7 +33,9 @@ impl Analysis for Ranges {
             };
             let reads = users.into_iter().filter_map(|user| module.view::<Load>(user.inst));
             let untested: Vec<_> = successors(Some(test), |&inst| module.previous(inst)).collect();
-            let is_tested = |read: &Load| module.is_inside(read.inst, module.block_of(test)) && !untested.contains(&read.inst);
+            let is_tested = |read: &Load| {
+                module.is_inside(read.inst, module.block_of(test)) && !untested.contains(&read.inst)
+            };
             for read in reads.filter(is_tested) {
                 counters.insert(read.result, bound - i128::from(operator == BinaryOp::Lt));
             }

@@ -1,12 +1,13 @@
 use shaderpass::prelude::*;
 
+use crate::buffers::parts::check_splittable;
 use crate::io::variables::builtin_input;
 
 /// Zeroes the workgroup memory that each compute entry point uses, before anything else runs.
 ///
 /// The invocations share the elements of each array among them, and then meet at a barrier.
 #[pass(allows(any))]
-pub fn zero_workgroup_memory(module: &mut Module) {
+pub fn zero_workgroup_memory(module: &mut Module) -> PassResult {
     let is_shared = |module: &Module, var| {
         module.target(var).is_some_and(|to| to.space == AddressSpace::Workgroup)
     };
@@ -14,6 +15,7 @@ pub fn zero_workgroup_memory(module: &mut Module) {
         let Some(size) = module.workgroup_size(entry).filter(|_| !vars.is_empty()) else {
             continue;
         };
+        check_splittable(module, vars.iter().filter_map(|&var| Some((module.def(var)?, var))))?;
         let b = module.at_start(entry);
         let lane = builtin_input(&b, entry, Builtin::LocalInvocationIndex, Type::U32);
         let known = size
@@ -28,6 +30,7 @@ pub fn zero_workgroup_memory(module: &mut Module) {
         vars.into_iter().for_each(|var| zero(&b, var, Some(team)));
         b.workgroup_barrier();
     }
+    Ok(())
 }
 
 #[derive(Clone, Copy)]

@@ -26,7 +26,9 @@ pub fn specialize_pointer_arguments(module: &mut Module) {
         module.result(inst).is_some_and(|result| is_idle(result) && is_reference(module, result))
     };
     for inst in module.find_where(is_needless) {
-        let Some(result) = module.result(inst).filter(|_| !module.is_removed(inst)) else { continue };
+        let Some(result) = module.result(inst).filter(|_| !module.is_removed(inst)) else {
+            continue;
+        };
         if let Some(alias) = module.view::<Let>(inst) {
             module.replace_uses(result, alias.value);
         }
@@ -40,7 +42,9 @@ pub fn specialize_pointer_arguments(module: &mut Module) {
                 .into_iter()
                 .any(|param| is_reference(module, param) && !is_local(module, param))
         });
-    let takes_reference = |&function: &Function| module.params(function).into_iter().any(|it| is_reference(module, it));
+    let takes_reference = |&function: &Function| {
+        module.params(function).into_iter().any(|it| is_reference(module, it))
+    };
     if !module.functions().iter().any(takes_reference) {
         return;
     }

@@ -42,7 +42,8 @@ pub fn substitute_overrides(
             waiting.insert(result, cause.unwrap_or(inst));
         }
     }
-    let check = |module: &Module| if may_misfit { module.validate().map_err(misfit) } else { Ok(()) };
+    let check =
+        |module: &Module| if may_misfit { module.validate().map_err(misfit) } else { Ok(()) };
     if keep_others || waiting.is_empty() {
         return check(module);
     }

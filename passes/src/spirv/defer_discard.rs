@@ -16,7 +16,9 @@ pub fn defer_discard(module: &mut Module) {
     entries.retain(|&function| module.stage(function).is_some());
     let mut writes = Vec::new();
     for function in calls.reachable_from(entries.clone()) {
-        writes.extend(module.walk(module.body(function)).filter(|&inst| is_visible_write(module, inst)));
+        writes.extend(
+            module.walk(module.body(function)).filter(|&inst| is_visible_write(module, inst)),
+        );
     }
 
     let flag = module.add_global("discarded", AddressSpace::Private, Type::BOOL);

@@ -12,7 +12,9 @@ pub fn expand_spirv_builtins(module: &mut Module) {
     let may_be_missing = |module: &Module, inst| match module.op(inst) {
         Op::Builtin(_) => true,
         Op::Binary(_) | Op::Convert => {
-            let is_odd = |ty: Type| ty.is_matrix() || ty.is_vector() && ty.scalar().is_some_and(Scalar::is_integer);
+            let is_odd = |ty: Type| {
+                ty.is_matrix() || ty.is_vector() && ty.scalar().is_some_and(Scalar::is_integer)
+            };
             module.result(inst).is_some_and(|it| is_odd(module.ty(it)))
         }
         _ => false,

@@ -10,7 +10,9 @@ use crate::{SplitBufferAccesses, SplitUniformMatrices};
 #[pass(allows(any), after(SplitBufferAccesses, SplitUniformMatrices))]
 pub fn spill_indexed_values(module: &mut Module) {
     let mut homes = FxHashMap::default();
-    let is_dynamic = |module: &Module, inst| module.operands(inst).iter().skip(1).any(|&it| !module.is_constant(it));
+    let is_dynamic = |module: &Module, inst| {
+        module.operands(inst).iter().skip(1).any(|&it| !module.is_constant(it))
+    };
     module.rewrite_where(is_dynamic, |b, Access { base, indices, .. }: Access| {
         let function = b.function().filter(|_| b.is_constructible(b.ty(base)))?;
         let dynamic = indices.iter().position(|&index| !b.is_constant(index))?;

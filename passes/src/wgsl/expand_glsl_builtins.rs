@@ -12,28 +12,34 @@ pub fn expand_glsl_builtins(module: &mut Module) {
     use BuiltinFn::*;
     let mut inverters = FxHashMap::default();
     let is_missing = |module: &Module, inst| match module.op(inst) {
-        Op::Builtin(Inverse | IsInf | IsNan | SubgroupBallotFindLsb | SubgroupBallotFindMsb) => true,
+        Op::Builtin(Inverse | IsInf | IsNan | SubgroupBallotFindLsb | SubgroupBallotFindMsb) => {
+            true
+        }
         op => matches!(op, Op::Builtin(StorageFence | TextureFence | WorkgroupFence)),
     };
-    module.rewrite_where(is_missing, |b, call: BuiltinCall| match (call.function, &call.args[..]) {
-        (Inverse, &[matrix]) if b.function().is_some() => {
-            let inverter =
-                *inverters.entry(b.ty(matrix)).or_insert_with(|| add_inverter(b, b.ty(matrix)));
-            b.call(inverter, [matrix])
-        }
-        (IsInf, &[x]) if b.ty(x).scalar() == Some(Scalar::F64) => Some(b.gt(b.abs(x), f64::MAX)),
-        (IsInf, &[x]) => Some(b.eq(magnitude_bits(b, x), f32::INFINITY.to_bits())),
-        (IsNan, &[x]) => Some(b.gt(magnitude_bits(b, x), f32::INFINITY.to_bits())),
-        (SubgroupBallotFindLsb | SubgroupBallotFindMsb, &[ballot]) => {
-            b.remove(call.inst);
-            Some(match call.function {
-                SubgroupBallotFindLsb => search(b, ballot, FirstTrailingBit, [3, 2, 1, 0]),
-                _ => search(b, ballot, FirstLeadingBit, [0, 1, 2, 3]),
-            })
-        }
-        _ => {
-            strengthen_fence(b, &call);
-            None
+    module.rewrite_where(is_missing, |b, call: BuiltinCall| {
+        match (call.function, &call.args[..]) {
+            (Inverse, &[matrix]) if b.function().is_some() => {
+                let inverter =
+                    *inverters.entry(b.ty(matrix)).or_insert_with(|| add_inverter(b, b.ty(matrix)));
+                b.call(inverter, [matrix])
+            }
+            (IsInf, &[x]) if b.ty(x).scalar() == Some(Scalar::F64) => {
+                Some(b.gt(b.abs(x), f64::MAX))
+            }
+            (IsInf, &[x]) => Some(b.eq(magnitude_bits(b, x), f32::INFINITY.to_bits())),
+            (IsNan, &[x]) => Some(b.gt(magnitude_bits(b, x), f32::INFINITY.to_bits())),
+            (SubgroupBallotFindLsb | SubgroupBallotFindMsb, &[ballot]) => {
+                b.remove(call.inst);
+                Some(match call.function {
+                    SubgroupBallotFindLsb => search(b, ballot, FirstTrailingBit, [3, 2, 1, 0]),
+                    _ => search(b, ballot, FirstLeadingBit, [0, 1, 2, 3]),
+                })
+            }
+            _ => {
+                strengthen_fence(b, &call);
+                None
+            }
         }
     });
 }

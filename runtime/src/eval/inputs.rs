@@ -243,8 +243,10 @@ fn made_up(
     key: (Resource, u32),
     seeds: Option<&Seeds>,
 ) -> Vec<u8> {
-    let (mut bytes, mut left) =
-        (vec![0; layout::size_with(module, ty, elements).next_multiple_of(4) as usize], MOST_SEEDED);
+    let (mut bytes, mut left) = (
+        vec![0; layout::size_with(module, ty, elements).next_multiple_of(4) as usize],
+        MOST_SEEDED,
+    );
     let Some(seeds) = seeds else { return bytes };
     // Words without a type are floats for some seeds and integers for the others.
     let as_floats = module.type_kind(ty) == TypeKind::Bytes && seeds.bits(key) % 2 == 0;

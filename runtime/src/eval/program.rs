@@ -85,7 +85,8 @@ impl<'m> Program<'m> {
             globals,
             own_bytes: 0,
             order,
-            waits: false, unseen,
+            waits: false,
+            unseen,
         };
         for inst in module.block_iter(module.root()).filter(|&inst| module.op(inst) != Op::Var) {
             program.place_values_of(inst)?;
@@ -99,7 +100,10 @@ impl<'m> Program<'m> {
             module.param_slice(function).iter().try_for_each(|&param| program.place(param))?;
             for (position, inst) in (1..).zip(module.walk(module.body(function))) {
                 program.order[inst] = position;
-                program.unseen.get_mut().extend(module.child_blocks(inst).filter(|&it| !module.is_empty(it)));
+                program
+                    .unseen
+                    .get_mut()
+                    .extend(module.child_blocks(inst).filter(|&it| !module.is_empty(it)));
                 program.waits |=
                     matches!(module.op(inst), Op::Builtin(it) if company(it).is_some());
                 program.place_values_of(inst)?;

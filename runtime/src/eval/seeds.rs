@@ -101,7 +101,9 @@ impl Seeds {
             ),
             (7, _) if is_special => (i128::from(bits >> 16), 64.0 * unit - 16.0),
             (8, _) => (position.into(), f64::from(position) / 8.0),
-            (9, _) if !is_special => (i128::from(self.bits(()) % 3), (self.bits(()) % 5) as f64 / 2.0),
+            (9, _) if !is_special => {
+                (i128::from(self.bits(()) % 3), (self.bits(()) % 5) as f64 / 2.0)
+            }
             _ => (below(3), unit),
         };
         match scalar {

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::ids::{Arena, Run};
 use super::module::{Def, ValueData};
 use super::{Literal, Module, Type, TypeKind, Value};
+use crate::limits::CONSTANT_SCALARS;
 
 /// What a constant holds. Each constant has one form: the first of these that fits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,8 +28,9 @@ pub enum Constant {
 #[derive(Clone, Copy)]
 pub(crate) enum ConstantData {
     Literal(Literal),
-    /// No elements for zero, one for a splat, or else all of them.
-    Elements(Run),
+    /// No elements for zero, one for a splat, or else all of them. Then the number of scalars
+    /// that it takes to spell.
+    Elements(Run, u32),
 }
 
 /// What makes a constant distinct.
@@ -41,7 +43,7 @@ enum Key<'a> {
 fn key_of<'a>(values: &Arena<Value, ValueData>, pool: &'a [Value], value: Value) -> Key<'a> {
     match values[value].def {
         Def::Constant(ConstantData::Literal(literal)) => Key::Literal(literal),
-        Def::Constant(ConstantData::Elements(run)) => {
+        Def::Constant(ConstantData::Elements(run, _)) => {
             Key::Elements(values[value].ty, &pool[run.range()])
         }
         _ => unreachable!("only constants are interned"),
@@ -52,11 +54,22 @@ fn key_of<'a>(values: &Arena<Value, ValueData>, pool: &'a [Value], value: Value)
 pub(crate) struct Constants {
     interned: HashTable<Value>,
     named: Vec<Value>,
+    /// Those past [`CONSTANT_SCALARS`], for the validator.
+    huge: Vec<Value>,
 }
 
 /// # Constants
 impl Module {
     fn intern_constant(&mut self, key: Key<'_>) -> Value {
+        let scalars = match key {
+            Key::Elements(ty, &[all]) => {
+                self.scalars_in(all).saturating_mul(self.element_count(ty).unwrap_or(1))
+            }
+            Key::Elements(_, each) => {
+                each.iter().map(|&it| self.scalars_in(it)).fold(0, u32::saturating_add)
+            }
+            Key::Literal(_) => 1,
+        };
         let Self { values, value_lists: pool, constants, .. } = self;
         let hash = FxBuildHasher.hash_one(&key);
         if let Some(&old) = constants.interned.find(hash, |&old| key_of(values, pool, old) == key) {
@@ -65,13 +78,25 @@ impl Module {
         let (ty, data) = match key {
             Key::Literal(literal) => (literal.scalar().into(), ConstantData::Literal(literal)),
             Key::Elements(ty, elements) => {
-                (ty, ConstantData::Elements(Run::append(pool, elements.iter().copied())))
+                (ty, ConstantData::Elements(Run::append(pool, elements.iter().copied()), scalars))
             }
         };
         let value = Value::at(values.push(ValueData::new(ty, Def::Constant(data))));
         let rehash = |&old: &Value| FxBuildHasher.hash_one(key_of(values, pool, old));
         constants.interned.insert_unique(hash, value, rehash);
+        constants.huge.extend((scalars > CONSTANT_SCALARS).then_some(value));
         value
+    }
+
+    fn scalars_in(&self, constant: Value) -> u32 {
+        match self.constant_data(constant) {
+            Some(ConstantData::Elements(_, scalars)) => scalars.max(1),
+            _ => 1,
+        }
+    }
+
+    pub(crate) fn huge_constants(&self) -> &[Value] {
+        &self.constants.huge
     }
 
     /// A scalar constant.
@@ -126,6 +151,7 @@ impl Module {
         data.name = Some(self.symbols.declare_fresh(name));
         let value = Value::at(self.values.push(data));
         self.constants.named.push(value);
+        self.constants.huge.extend((self.scalars_in(value) > CONSTANT_SCALARS).then_some(value));
         value
     }
 
@@ -163,7 +189,7 @@ impl Module {
     pub fn is_zero(&self, value: Value) -> bool {
         self.constant_data(value).is_some_and(|data| match data {
             ConstantData::Literal(literal) => literal.is_zero(),
-            ConstantData::Elements(run) => run.len == 0,
+            ConstantData::Elements(run, _) => run.len == 0,
         })
     }
 
@@ -172,7 +198,7 @@ impl Module {
     pub fn as_constant(&self, value: Value) -> Option<Constant> {
         Some(match self.constant_data(value)? {
             ConstantData::Literal(literal) => Constant::Literal(literal),
-            ConstantData::Elements(run) => match self.value_lists[run.range()] {
+            ConstantData::Elements(run, _) => match self.value_lists[run.range()] {
                 [] => Constant::Zero,
                 [all] if self.type_kind(self.ty(value)) != TypeKind::Struct => Constant::Splat(all),
                 ref each => Constant::Composite(each.to_vec()),
@@ -199,7 +225,7 @@ impl Module {
     pub fn as_literal(&self, value: Value) -> Option<Literal> {
         match self.constant_data(value)? {
             ConstantData::Literal(literal) => Some(literal),
-            ConstantData::Elements(_) => None,
+            ConstantData::Elements(..) => None,
         }
     }
 

@@ -8,7 +8,9 @@ use std::panic::Location;
 use super::ids::{Run, Slot};
 use super::module::{BlockData, Def, InstData, SlotData, ValueData};
 use super::walk::Step;
-use super::{Access, Attributes, Block, Builder, Id, Inst, Io, Module, Op, Origin, Type, Use, Value};
+use super::{
+    Access, Attributes, Block, Builder, Id, Inst, Io, Module, Op, Origin, Type, Use, Value,
+};
 
 /// A place between instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -359,7 +361,9 @@ impl Module {
         if old == new {
             return;
         }
-        for Use { inst, index } in smallvec::SmallVec::<[_; 4]>::from_iter(self.use_iter(old)).into_iter().rev() {
+        for Use { inst, index } in
+            smallvec::SmallVec::<[_; 4]>::from_iter(self.use_iter(old)).into_iter().rev()
+        {
             if test(inst) {
                 self.set_operand(inst, index, new);
             }

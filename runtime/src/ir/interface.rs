@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    AccessMode, AddressSpace, Binding, Function, Io, Module, Op, Override, Pointer, Position, Table, Type,
-    TypeKind, Value,
+    AccessMode, AddressSpace, Binding, Function, Io, Module, Op, Override, Pointer, Position,
+    Table, Type, TypeKind, Value,
 };
 use crate::analysis::CallGraph;
 use crate::diagnostic::Diagnostic;
@@ -119,14 +119,23 @@ impl Module {
 
     /// Each entry point, with the module-scope variables that pass a test and that it uses, by
     /// itself or through calls. They are in the order of declaration.
-    pub fn globals_used_by_entry_points(&self, test: impl Fn(&Self, Value) -> bool) -> Vec<(Function, Vec<Value>)> {
+    pub fn globals_used_by_entry_points(
+        &self,
+        test: impl Fn(&Self, Value) -> bool,
+    ) -> Vec<(Function, Vec<Value>)> {
         let mut used = Table::<Function, Vec<Value>>::new();
         for var in self.globals().into_iter().filter(|&var| test(self, var)) {
             let users = self.use_iter(var).filter_map(|user| self.function_of(user.inst));
             let reached = self.analysis::<CallGraph>().reaching(users);
-            reached.into_iter().filter(|&it| self.stage(it).is_some()).for_each(|it| used[it].push(var));
+            reached
+                .into_iter()
+                .filter(|&it| self.stage(it).is_some())
+                .for_each(|it| used[it].push(var));
         }
-        self.entry_points().into_iter().map(|entry| (entry, std::mem::take(&mut used[entry]))).collect()
+        self.entry_points()
+            .into_iter()
+            .map(|entry| (entry, std::mem::take(&mut used[entry])))
+            .collect()
     }
 
     /// Declares a module-scope variable and returns its address. A name that is taken gets a suffix.

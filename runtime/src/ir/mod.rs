@@ -63,6 +63,6 @@ pub use views::{
 pub(crate) use ids::Slot;
 pub(crate) use keyword::keywords;
 pub(crate) use module::Def;
-pub(crate) use types::{MAX_TYPE_DEPTH, Traits};
+pub(crate) use types::Traits;
 pub(crate) use typing::{Fault, Inferred, Typing};
 pub(crate) use walk::Step;

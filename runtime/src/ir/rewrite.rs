@@ -36,13 +36,22 @@ impl Module {
     /// [`rewrite`](Self::rewrite), on only the instructions that pass a test before it starts. That
     /// is quicker where few do.
     #[track_caller]
-    pub fn rewrite_where<V: View>(&mut self, test: impl Fn(&Self, Inst) -> bool, visit: impl FnMut(&Builder<'_>, V) -> Option<Value>) {
-        let work = self.find_where(|module, inst| V::matches(module.op(inst)) && test(module, inst));
+    pub fn rewrite_where<V: View>(
+        &mut self,
+        test: impl Fn(&Self, Inst) -> bool,
+        visit: impl FnMut(&Builder<'_>, V) -> Option<Value>,
+    ) {
+        let work =
+            self.find_where(|module, inst| V::matches(module.op(inst)) && test(module, inst));
         self.rewrite_each(work, visit);
     }
 
     #[track_caller]
-    fn rewrite_each<V: View>(&mut self, work: Vec<Inst>, mut visit: impl FnMut(&Builder<'_>, V) -> Option<Value>) {
+    fn rewrite_each<V: View>(
+        &mut self,
+        work: Vec<Inst>,
+        mut visit: impl FnMut(&Builder<'_>, V) -> Option<Value>,
+    ) {
         let (revision, lasting_edits) = (self.revision.now, self.revision.lasting_edits);
         let first_new = self.insts.len();
         self.revision.first_new = first_new;

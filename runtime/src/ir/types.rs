@@ -7,9 +7,7 @@ use super::keyword::keywords;
 use super::scalar::FIXED_TYPES;
 use super::structs::{MemberData, StructData};
 use super::{Module, Predeclared, Scalar, Table, Texture, Type, Value};
-
-/// How deep arrays and structs may nest. It bounds every recursion over types and constants.
-pub(crate) const MAX_TYPE_DEPTH: u32 = 255;
+use crate::limits::TYPE_DEPTH;
 
 keywords! {
     /// Where a variable lives.
@@ -268,7 +266,7 @@ impl Types {
 
     pub fn add(&mut self, data: TypeData) -> Type {
         // A pointer may go one deeper, so that the deepest type can still be a variable.
-        let limit = MAX_TYPE_DEPTH + u32::from(matches!(data.kind, TypeKind::Pointer(_)));
+        let limit = TYPE_DEPTH + u32::from(matches!(data.kind, TypeKind::Pointer(_)));
         if data.depth > limit { Type::INVALID } else { Type::at(self.data.push(data)) }
     }
 }

@@ -69,7 +69,9 @@ pub(crate) fn checked<T>(
     let name = info.name();
     let (used, revision) = (module.capabilities(), module.revision());
     let is_allowed = used.without(info.accepts()) == Capabilities::NONE;
-    if let Some((inst, capability)) = (!is_allowed).then(|| module.form_outside(info.accepts())).flatten() {
+    if let Some((inst, capability)) =
+        (!is_allowed).then(|| module.form_outside(info.accepts())).flatten()
+    {
         let advice = format!(
             "run it before the pass that adds this, or declare `allows({capability})` on it"
         );
@@ -89,7 +91,8 @@ pub(crate) fn checked<T>(
         module.validate().map_err(|fault| PassError::from(fault).blame(name, "left invalid IR"))?;
     }
     let may_differ = module.revision() != revision || info.removes != Capabilities::NONE;
-    if let Some((inst, capability)) = may_differ.then(|| module.form_outside(may_remain)).flatten() {
+    if let Some((inst, capability)) = may_differ.then(|| module.form_outside(may_remain)).flatten()
+    {
         let advice = match info.removes.contains(capability) {
             true => format!("it declares `removes({capability})`"),
             false => format!("declare `adds({capability})` on it"),

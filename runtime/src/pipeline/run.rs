@@ -29,8 +29,17 @@ impl Pipeline {
     }
 
     /// Runs the passes on a module that need not outlive a failure, which saves a copy of it.
-    pub fn transform(&self, mut module: Module) -> PassResult<(Module, Report)> {
-        let report = self.start(&mut module, &mut |_, _| {}, false)?;
+    pub fn transform(&self, module: Module) -> PassResult<(Module, Report)> {
+        self.transform_with_hook(module, |_, _| {})
+    }
+
+    /// [`transform`](Self::transform), calling `hook` before and after each pass.
+    pub fn transform_with_hook(
+        &self,
+        mut module: Module,
+        mut hook: impl FnMut(Event<'_>, &Module),
+    ) -> PassResult<(Module, Report)> {
+        let report = self.start(&mut module, &mut hook, false)?;
         Ok((module, report))
     }
 

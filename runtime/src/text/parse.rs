@@ -18,6 +18,7 @@ impl Module {
     /// Reads and validates the text form. `name` is what messages call the text.
     /// `text.parse()` does the same for a text with no name.
     pub fn parse_named(name: &str, text: &str) -> Result<Self, Diagnostic> {
+        crate::limits::check_size(name, text.len())?;
         let mut parser = Parser {
             lexer: Lexer::new(text),
             module: Module::new(),

@@ -3,9 +3,10 @@
 use super::lexer::Parsed;
 use super::parse::Parser;
 use crate::ir::{
-    AccessMode, AddressSpace, ArrayLength, Dimension, Literal, MAX_TYPE_DEPTH, Pointer,
-    Predeclared, Scalar, TexelFormat, Texture, TextureClass, Type, TypeKind, Value,
+    AccessMode, AddressSpace, ArrayLength, Dimension, Literal, Pointer, Predeclared, Scalar,
+    TexelFormat, Texture, TextureClass, Type, TypeKind, Value,
 };
+use crate::limits::TYPE_DEPTH;
 
 /// Whether a struct of this name must be quoted, so as not to be read as something else.
 pub(super) fn is_reserved_type_name(name: &str) -> bool {
@@ -55,7 +56,7 @@ fn literal(token: &str) -> Option<Literal> {
 
 impl Parser<'_> {
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth > MAX_TYPE_DEPTH + 2 {
+        if self.depth > TYPE_DEPTH + 2 {
             return self.too_deep();
         }
         self.depth += 1;
@@ -65,7 +66,7 @@ impl Parser<'_> {
     }
 
     pub fn too_deep<T>(&self) -> Parsed<T> {
-        self.lexer.error(format!("types may nest {MAX_TYPE_DEPTH} deep at most"))
+        self.lexer.error(format!("types may nest {TYPE_DEPTH} deep at most"))
     }
 
     fn angled<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

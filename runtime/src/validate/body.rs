@@ -5,15 +5,18 @@ use rustc_hash::FxHashSet;
 use super::types::TypeFaults;
 use super::{Checked, declarations, ensure, function_fault, inst_fault};
 use crate::ir::{
-    Block, Def, Effects, Fault, Function, Id, Inferred, Inst, Module, Op, Slot, Stage, Step, Type, Typing,
-    Value,
+    Block, Def, Effects, Fault, Function, Id, Inferred, Inst, Module, Op, Slot, Stage, Step, Type,
+    Typing, Value,
 };
+use crate::limits::NESTING;
 
 /// A block that the walk is in.
 #[derive(Clone, Copy, Default)]
 struct Scope {
     /// How many values were defined when it began.
     start: usize,
+    /// How many blocks of the function it is inside.
+    depth: usize,
     can_break: bool,
     /// The depth of the loop body that `continue` leaves.
     loop_body: Option<usize>,
@@ -113,14 +116,19 @@ impl<'a> Walker<'a> {
 
     fn enter(&mut self, block: Block) {
         let outer = self.scopes.last().copied().unwrap_or_default();
-        let inner = Scope { start: self.defined.len(), before_continue: None, ..outer };
+        let depth = outer.depth + usize::from(!self.scopes.is_empty());
+        let inner = Scope { start: self.defined.len(), depth, before_continue: None, ..outer };
         let scope = match self.role(block) {
             (Some(Op::Loop), false) => {
                 Scope { can_break: true, loop_body: Some(self.scopes.len()), ..inner }
             }
-            (Some(Op::Loop), true) => {
-                Scope { can_break: false, loop_body: None, in_continuing: true, ..inner }
-            }
+            (Some(Op::Loop), true) => Scope {
+                can_break: false,
+                loop_body: None,
+                in_continuing: true,
+                depth: outer.depth,
+                ..inner
+            },
             (Some(Op::Switch), _) => Scope { can_break: true, ..inner },
             _ => inner,
         };
@@ -204,6 +212,9 @@ impl<'a> Walker<'a> {
             "a terminator must be last in its block"
         );
         match op {
+            Op::If | Op::Loop | Op::Switch if scope().depth >= NESTING => {
+                return Err(Fault::new(format!("blocks nest deeper than the limit of {NESTING}")));
+            }
             Op::Override => return Err(Fault::new("an override belongs in the root block")),
             Op::Discard => self.staged.push((inst, Stage::Fragment)),
             Op::Builtin(function) => {
@@ -266,17 +277,17 @@ impl<'a> Walker<'a> {
 
 #[cold]
 fn misdeclared(module: &Module, inferred: Inferred, declared: Option<Type>) -> Fault {
-            // Naming the right type may need it interned.
-            let mut scratch = module.clone();
-            let describe = |module: &Module, ty: Option<Type>| {
-                ty.map_or("no result".into(), |ty| format!("a `{}`", module.type_name(ty)))
-            };
-            let right = inferred.intern(&mut scratch);
-            Fault::new(format!(
-                "it gives {}, but is declared with {}",
-                describe(&scratch, right),
-                describe(module, declared)
-            ))
+    // Naming the right type may need it interned.
+    let mut scratch = module.clone();
+    let describe = |module: &Module, ty: Option<Type>| {
+        ty.map_or("no result".into(), |ty| format!("a `{}`", module.type_name(ty)))
+    };
+    let right = inferred.intern(&mut scratch);
+    Fault::new(format!(
+        "it gives {}, but is declared with {}",
+        describe(&scratch, right),
+        describe(module, declared)
+    ))
 }
 
 #[cfg(test)]

@@ -4,9 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::types::TypeFaults;
 use super::{Checked, ensure, function_fault, inst_fault};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    AddressSpace, Attributes, Fault, Function, Io, Module, Override, Traits, Type, TypeKind, Var,
+    AddressSpace, Attributes, Fault, Function, Io, Module, Op, Origin, Override, Traits, Type,
+    TypeKind, Value, Var,
 };
+use crate::limits::CONSTANT_SCALARS;
 
 pub(super) fn check_var(module: &Module, var: Var) -> Result<(), String> {
     let is_global = module.block_of(var.inst) == module.root();
@@ -130,4 +133,35 @@ pub(super) fn check_signature(
         Ok(())
     };
     check().map_err(|message| function_fault(module, function, message))
+}
+
+/// Constants share their parts, so a few lines can make one that no writer could spell out.
+pub(super) fn check_constants(module: &Module) -> Checked {
+    let is_used = |&&value: &&Value| module.use_count(value) > 0 || module.name(value).is_some();
+    let Some(&huge) = module.huge_constants().iter().find(is_used) else { return Ok(()) };
+    let message = format!("a constant has more scalars than the limit of {CONSTANT_SCALARS}");
+    Err(match module.use_iter(huge).next() {
+        Some(user) => Diagnostic::new(message).at(module.source(), module.origin(user.inst), ""),
+        None => Diagnostic::new(message).at(
+            module.source(),
+            Origin::Unknown,
+            module.name(huge).unwrap_or_default(),
+        ),
+    })
+}
+
+pub(super) fn check_stray_attributes(module: &Module) -> Checked {
+    let marked = module.attributes.iter().filter(|(_, it)| **it != Attributes::default());
+    let defs =
+        marked.filter_map(|(&value, _)| module.def(value)).filter(|&def| !module.is_removed(def));
+    let is_declaration =
+        |def| module.function_of(def).is_none() && matches!(module.op(def), Op::Var | Op::Override);
+    match defs.filter(|&def| !is_declaration(def)).min() {
+        Some(def) => Err(inst_fault(
+            module,
+            def,
+            Fault::new("only a module-scope variable or an override has attributes"),
+        )),
+        None => Ok(()),
+    }
 }

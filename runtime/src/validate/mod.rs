@@ -26,6 +26,7 @@ impl Analysis for Verdict {
 fn check(module: &Module) -> Checked {
     let types = types::TypeFaults::new(module);
     types.check_structs()?;
+    declarations::check_constants(module)?;
     let mut walker = body::Walker::new(module, &types);
     walker.check_root()?;
     for function in module.function_iter() {
@@ -33,6 +34,7 @@ fn check(module: &Module) -> Checked {
         walker.check_function(function)?;
     }
     declarations::check_override_ids(module)?;
+    declarations::check_stray_attributes(module)?;
     entry_points::check_all(module)?;
     calls::check(module, &walker.staged)
 }

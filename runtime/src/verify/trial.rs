@@ -50,7 +50,9 @@ impl Subject<'_> {
         let Verifier { runs, steps, .. } = *self.verifier;
         for run in 0..runs.saturating_mul(SEARCH) {
             let is_covered = || programs.iter().all(|program| program.unseen.borrow().is_empty());
-            if run >= runs && is_covered() || spent >= steps && run >= runs.div_ceil(if has_run { 4 } else { 8 }) {
+            if run >= runs && is_covered()
+                || spent >= steps && run >= runs.div_ceil(if has_run { 4 } else { 8 })
+            {
                 break;
             }
             match self.run(&programs, self.verifier.seed.wrapping_add(run.into()), &mut spent)? {

@@ -4,3 +4,6 @@ fn main() {
     workgroupBarrier();
     loop {}
 }
+
+// ---- expected ----
+// unchanged

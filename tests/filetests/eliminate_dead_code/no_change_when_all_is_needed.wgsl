@@ -6,3 +6,6 @@ fn main() {
     if x > 1u { x = 0u; }
     out = x;
 }
+
+// ---- expected ----
+// unchanged

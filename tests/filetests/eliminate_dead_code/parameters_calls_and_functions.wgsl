@@ -7,3 +7,15 @@ fn first(a: u32, b: u32) -> u32 { return a; }
 fn main() {
     out = first(out, pure_(out));
 }
+
+// ---- expected ----
+@group(0) @binding(0) var<storage, read_write> out: u32;
+
+fn first(a: u32) -> u32 {
+    return a;
+}
+
+@compute @workgroup_size(1)
+fn main() {
+    out = first(out);
+}

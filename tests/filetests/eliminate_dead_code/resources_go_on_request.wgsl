@@ -6,3 +6,9 @@ override spare = 1;
 fn paint(@location(0) x: f32) {
     let y = x * gain;
 }
+
+// ---- expected ----
+override spare: i32 = 1;
+
+@fragment
+fn paint(@location(0) x: f32) {}

@@ -8,3 +8,11 @@ fn main() {
     unread = sum;
     out = 1u;
 }
+
+// ---- expected ----
+@group(0) @binding(0) var<storage, read_write> out: u32;
+
+@compute @workgroup_size(1)
+fn main() {
+    out = 1u;
+}

@@ -10,3 +10,16 @@ fn f(x: u32) -> u32 {
     }
     return 3u;
 }
+
+// ---- expected ----
+fn f(x: u32) -> u32 {
+    switch 1 {
+        default: {
+            if x > 3u {
+                break;
+            }
+            return x;
+        }
+    }
+    return 3u;
+}

@@ -3,3 +3,8 @@ fn f(v: vec2f) -> f32 {
     let one = 1;
     return v[one + 4];
 }
+
+// ---- expected ----
+fn f(v: vec2f) -> f32 {
+    return v.y;
+}

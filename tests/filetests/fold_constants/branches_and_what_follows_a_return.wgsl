@@ -9,3 +9,10 @@ fn f(x: u32) -> u32 {
     if mode > 1 { return y; }
     return 9u;
 }
+
+// ---- expected ----
+fn f(x: u32) -> u32 {
+    var y = x;
+    y++;
+    return y;
+}

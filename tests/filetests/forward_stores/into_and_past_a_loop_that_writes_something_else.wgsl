@@ -5,3 +5,18 @@ fn f(n: u32) -> u32 {
     while sum < 9u { sum += step + 1u; }
     return sum + step;
 }
+
+// ---- expected ----
+fn f(n: u32) -> u32 {
+    let v = n * 2u;
+    var step = v;
+    var sum = 0u;
+    loop {
+        let v_1 = sum;
+        if !(v_1 < 9u) {
+            break;
+        }
+        sum = v_1 + (v + 1u);
+    }
+    return sum + v;
+}

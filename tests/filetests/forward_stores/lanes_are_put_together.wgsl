@@ -4,3 +4,10 @@ fn f(x: vec2f) -> vec2f {
     v.y = 1.0;
     return v;
 }
+
+// ---- expected ----
+fn f(x: vec2f) -> vec2f {
+    var v = x;
+    v.y = 1.0;
+    return vec2f(x.x, 1.0);
+}

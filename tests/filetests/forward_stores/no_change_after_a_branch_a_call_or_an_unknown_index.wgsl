@@ -10,3 +10,6 @@ fn f(i: u32) -> u32 {
     set_();
     return a + v.x + p;
 }
+
+// ---- expected ----
+// unchanged

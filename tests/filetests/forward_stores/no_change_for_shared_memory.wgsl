@@ -5,3 +5,6 @@ fn main() {
     out = 1u;
     out = out + out;
 }
+
+// ---- expected ----
+// unchanged

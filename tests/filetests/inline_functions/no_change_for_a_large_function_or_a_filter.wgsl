@@ -6,3 +6,6 @@ fn f(x: u32) -> u32 {
     once();
     return twice(twice(x));
 }
+
+// ---- expected ----
+// unchanged

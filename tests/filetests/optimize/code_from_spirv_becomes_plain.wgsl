@@ -14,3 +14,9 @@ fn paint(@location(0) at: vec2f) -> @location(0) vec4f {
     body();
     return colour;
 }
+
+// ---- expected ----
+@fragment
+fn paint(@location(0) at: vec2f) -> @location(0) vec4f {
+    return vec4f(at.y, at.x, 0.0, 1.0);
+}

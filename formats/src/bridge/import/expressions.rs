@@ -218,14 +218,9 @@ impl Importer<'_> {
     fn lanes_of(&mut self, parts: &[Value]) -> Values {
         let mut lanes = Values::new();
         for &part in parts {
-            let (scalar, count) = self.module.ty(part).as_lanes().unwrap_or((Scalar::Bool, 1));
-            match self.module.as_constant(part) {
-                Some(Constant::Composite(each)) => lanes.extend(each),
-                Some(Constant::Splat(all)) => lanes.extend((0..count).map(|_| all)),
-                Some(Constant::Zero) => {
-                    lanes.extend((0..count).map(|_| self.module.zero(scalar.into())))
-                }
-                _ => lanes.push(part),
+            match self.module.constant_lanes(part).filter(|each| each.len() > 1) {
+                Some(each) => lanes.extend(each.into_iter().map(|lane| self.module.constant(lane))),
+                None => lanes.push(part),
             }
         }
         lanes

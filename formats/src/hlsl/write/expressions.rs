@@ -22,7 +22,9 @@ impl Writer<'_> {
             return self.expression(def);
         }
         match module.as_constant(value) {
-            Some(constant) if module.unnamed_constant(value) == value => self.constant(module.ty(value), constant),
+            Some(constant) if module.unnamed_constant(value) == value => {
+                self.constant(module.ty(value), constant)
+            }
             _ => {
                 self.out.push_str(&self.names.values[value]);
                 Ok(Level::Primary)
@@ -224,7 +226,9 @@ impl Writer<'_> {
     fn access(&mut self, base: Value, indices: &[Value]) -> Written<Level> {
         let module = self.module;
         let mut ty = module.target(base).map_or(module.ty(base), |to| to.pointee);
-        if module.def(base).is_none() && let Some(level) = self.per_vertex_input(base, indices)? {
+        if module.def(base).is_none()
+            && let Some(level) = self.per_vertex_input(base, indices)?
+        {
             return Ok(level);
         }
         self.within(base, Level::Primary)?;
@@ -238,7 +242,11 @@ impl Writer<'_> {
                 (TypeKind::Vector(..), Some(lane)) => {
                     self.push([".x", ".y", ".z", ".w"][lane as usize])
                 }
-                (_, Some(element)) if module.name(index).is_none() => ["[", itoa::Buffer::new().format(element), "]"].into_iter().for_each(|it| self.push(it)),
+                (_, Some(element)) if module.name(index).is_none() => {
+                    ["[", itoa::Buffer::new().format(element), "]"]
+                        .into_iter()
+                        .for_each(|it| self.push(it))
+                }
                 (kind, _) => {
                     self.push("[");
                     match kind {

@@ -58,6 +58,11 @@ pub fn write(module: &Module) -> Result<String, Diagnostic> {
 
 /// [`write()`], with options, and with what the host must know.
 pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Output, Diagnostic> {
+    write_owned(module.clone(), options)
+}
+
+/// [`write_with`], which saves a copy of a module that is needed no longer.
+pub fn write_owned(module: Module, options: &WriteOptions) -> Result<Output, Diagnostic> {
     let (lowered, report) = lower(module, lowering(options))?;
     let mut buffers = report.result::<AdjustInputsHlsl>().copied().unwrap_or_default();
     let bound: Vec<_> =
@@ -170,7 +175,8 @@ mod tests {
             )
             .parse()
             .unwrap();
-            let (skipped, _) = lower(&module, steps_before_promotion(&<_>::default())).unwrap();
+            let (skipped, _) =
+                lower(module.clone(), steps_before_promotion(&<_>::default())).unwrap();
             let error = print(&skipped, HostBuffers::default()).unwrap_err();
             assert!(error.message().contains("`promote_initializers` must run first"), "{error}");
             assert!(write(&module).unwrap().contains("[2] = {"));

@@ -44,10 +44,11 @@ fn is_reserved(word: &str) -> bool {
     let is_effect = |known: &&str| word.eq_ignore_ascii_case(known);
     // Compilers give their temporaries names that end so, and HLSL has none.
     let is_numbered = word.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('_');
-    !is_numbered && (RESERVED.contains(word)
-        || word.starts_with(['b', 'd', 'f', 'h', 'i', 'm', 'u']) && is_numeric()
-        || FAMILIES.iter().any(|prefix| word.starts_with(prefix))
-        || ["asm", "decl", "pass", "technique"].iter().any(is_effect))
+    !is_numbered
+        && (RESERVED.contains(word)
+            || word.starts_with(['b', 'd', 'f', 'h', 'i', 'm', 'u']) && is_numeric()
+            || FAMILIES.iter().any(|prefix| word.starts_with(prefix))
+            || ["asm", "decl", "pass", "technique"].iter().any(is_effect))
 }
 
 fn identifier(name: &str) -> Cow<'_, str> {

@@ -110,8 +110,12 @@ impl Writer<'_> {
     fn literal(&mut self, literal: Literal) -> Level {
         let (scalar, start) = (literal.scalar(), self.out.len());
         match (scalar, literal.as_int(), literal.as_float()) {
-            (Scalar::I32, Some(value), _) if value > i32::MIN.into() => self.push(itoa::Buffer::new().format(value as i32)),
-            (Scalar::U32, Some(value), _) => [itoa::Buffer::new().format(value as u32), "u"].into_iter().for_each(|it| self.push(it)),
+            (Scalar::I32, Some(value), _) if value > i32::MIN.into() => {
+                self.push(itoa::Buffer::new().format(value as i32))
+            }
+            (Scalar::U32, Some(value), _) => [itoa::Buffer::new().format(value as u32), "u"]
+                .into_iter()
+                .for_each(|it| self.push(it)),
             (Scalar::I64 | Scalar::U64, Some(value), _) => match i64::try_from(value) {
                 Ok(small) if small > i64::MIN => put!(self, "{}({small}ll)", scalar_name(scalar)),
                 _ => put!(self, "{}({:#x}ull)", scalar_name(scalar), literal.to_bits()),
@@ -121,8 +125,13 @@ impl Writer<'_> {
                 put!(self, "{}(asfloat({:#x}u))", scalar_name(scalar), (value as f32).to_bits());
             }
             (Scalar::F16, _, Some(value)) => put!(self, "float16_t({:?}h)", value as f32),
-            (Scalar::F32, _, Some(value)) if value.fract() == 0.0 && value.is_sign_positive() && value < 1e6 => {
- [itoa::Buffer::new().format(value as u32), ".0f"].into_iter().for_each(|it| self.push(it)); }
+            (Scalar::F32, _, Some(value))
+                if value.fract() == 0.0 && value.is_sign_positive() && value < 1e6 =>
+            {
+                [itoa::Buffer::new().format(value as u32), ".0f"]
+                    .into_iter()
+                    .for_each(|it| self.push(it));
+            }
             (Scalar::F32, _, Some(value)) => put!(self, "{:?}f", value as f32),
             (_, _, Some(value)) => put!(self, "{value:?}L"),
             _ => put!(self, "{literal}"),

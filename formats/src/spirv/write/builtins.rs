@@ -15,7 +15,9 @@ impl Writer<'_> {
     pub(super) fn builtin(&mut self, call: &BuiltinCall, ty: Type) -> Written<u32> {
         let (module, function) = (self.module, call.function);
         let Some(&first) = call.args.first() else { return Ok(self.barrier(function)) };
-        if let Some(&texture) = call.args.iter().take(2).find(|&&arg| module.is_handle(module.ty(arg))) {
+        if let Some(&texture) =
+            call.args.iter().take(2).find(|&&arg| module.is_handle(module.ty(arg)))
+        {
             return Ok(self.texture(call, texture, ty));
         }
         let (scalar, mut ids) =

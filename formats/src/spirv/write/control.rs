@@ -14,7 +14,12 @@ struct Targets {
     exit: u32,
     on_break: u32,
     on_continue: u32,
+    /// How many constructs it is inside.
+    depth: u32,
 }
+
+/// How deep SPIR-V lets control flow nest.
+const DEEPEST: u32 = 1023;
 
 /// No hint on selection, loop or function control.
 const NO_HINT: u32 = 0;
@@ -46,6 +51,12 @@ impl Writer<'_> {
     }
 
     fn labelled(&mut self, label: u32, block: Block, targets: Targets) -> Written<()> {
+        let targets = Targets { depth: targets.depth + 1, ..targets };
+        if let Some(owner) = self.module.owner(block).filter(|_| targets.depth >= DEEPEST) {
+            let what =
+                format_args!("blocks that nest {DEEPEST} deep, which is the limit of SPIR-V");
+            return self.refuse(what, self.module.origin(owner));
+        }
         self.code(Spv::Label, &[label]);
         stacker::maybe_grow(64 << 10, 1 << 20, || self.block(block, targets))
     }
@@ -59,7 +70,7 @@ impl Writer<'_> {
             match (op, first.map(|&operand| self.id(operand))) {
                 (Op::If, Some(condition)) => self.branch(inst, condition, targets)?,
                 (Op::Switch, Some(selector)) => self.switch(inst, selector, targets)?,
-                (Op::Loop, _) => self.repeat(inst)?,
+                (Op::Loop, _) => self.repeat(inst, targets)?,
                 (Op::Exit, _) => self.code(Spv::Branch, &[targets.exit]),
                 (Op::Break, _) => self.code(Spv::Branch, &[targets.on_break]),
                 (Op::Continue, _) => self.code(Spv::Branch, &[targets.on_continue]),
@@ -116,14 +127,15 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn repeat(&mut self, inst: Inst) -> Written<()> {
+    fn repeat(&mut self, inst: Inst, outer: Targets) -> Written<()> {
         let ([header, body, continuing, merge], blocks) =
             ([(); 4].map(|()| self.asm.id()), self.module.blocks(inst));
         self.code(Spv::Branch, &[header]);
         self.code(Spv::Label, &[header]);
         self.code(Spv::LoopMerge, &[merge, continuing, NO_HINT]);
         self.code(Spv::Branch, &[body]);
-        let targets = Targets { exit: continuing, on_break: merge, on_continue: continuing };
+        let targets =
+            Targets { exit: continuing, on_break: merge, on_continue: continuing, ..outer };
         self.labelled(body, blocks[0], targets)?;
         self.labelled(continuing, blocks[1], Targets { exit: header, ..targets })?;
         self.code(Spv::Label, &[merge]);

@@ -15,7 +15,12 @@ impl Writer<'_> {
         let module = self.module;
         let is_barrier = |module: &Module, inst| {
             use BuiltinFn::*;
-            matches!(module.op(inst), shaderpass_runtime::ir::Op::Builtin(StorageBarrier | StorageFence | TextureBarrier | TextureFence))
+            matches!(
+                module.op(inst),
+                shaderpass_runtime::ir::Op::Builtin(
+                    StorageBarrier | StorageFence | TextureBarrier | TextureFence
+                )
+            )
         };
         // Without the decoration, a barrier need not make writes visible to other invocations.
         let synchronizes = !module.find_where(is_barrier).is_empty();
@@ -167,7 +172,9 @@ impl Writer<'_> {
     pub(super) fn entry_points(&mut self) {
         let module = self.module;
         let is_io = |module: &Module, var| {
-            module.target(var).is_some_and(|to| matches!(to.space, AddressSpace::Input | AddressSpace::Output))
+            module
+                .target(var)
+                .is_some_and(|to| matches!(to.space, AddressSpace::Input | AddressSpace::Output))
         };
         for (entry, interface) in module.globals_used_by_entry_points(is_io) {
             let id = self.functions[entry];

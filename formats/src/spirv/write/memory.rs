@@ -15,9 +15,7 @@ impl Writer<'_> {
         let id = match op {
             Op::Builtin(_) => module.view(inst).map_or(Ok(0), |call| self.builtin(&call, ty))?,
             Op::Var => self.local(inst, ty)?,
-            Op::Access if module.is_constructible(ty) => {
-                self.extract(operands[0], &operands[1..])
-            }
+            Op::Access if module.is_constructible(ty) => self.extract(operands[0], &operands[1..]),
             Op::Access => self.access_chain(operands[0], &operands[1..], ty),
             Op::Store => {
                 let ids = self.ids(operands);
@@ -124,7 +122,9 @@ impl Writer<'_> {
 
     /// Vulkan wants the decoration on the operand that finally names the resource.
     pub(super) fn inherit_non_uniform(&mut self, id: u32, sources: &[u32]) -> u32 {
-        if !self.non_uniform.is_empty() && sources.iter().any(|source| self.non_uniform.contains(source)) {
+        if !self.non_uniform.is_empty()
+            && sources.iter().any(|source| self.non_uniform.contains(source))
+        {
             self.mark_non_uniform(id);
         }
         id

@@ -24,6 +24,11 @@ pub fn write(module: &Module) -> Result<Vec<u32>, Diagnostic> {
 
 /// [`write()`], with options.
 pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Vec<u32>, Diagnostic> {
+    write_owned(module.clone(), options)
+}
+
+/// [`write_with`], which saves a copy of a module that is needed no longer.
+pub fn write_owned(module: Module, options: &WriteOptions) -> Result<Vec<u32>, Diagnostic> {
     if module.entry_points().is_empty() {
         return Err(Diagnostic::new("SPIR-V for Vulkan needs an entry point, and there is none")
             .at(module.source(), Origin::Unknown, ""));

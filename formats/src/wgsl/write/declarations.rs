@@ -178,7 +178,8 @@ impl Writer<'_> {
         let mut params = Vec::new();
         for param in module.params(function) {
             let (io, ty) = (module.attributes(param).io, self.ty(module.ty(param))?);
-            let name = self.names.declare(param, io.builtin.map_or("arg", Builtin::name)).to_owned();
+            let name =
+                self.names.declare(param, io.builtin.map_or("arg", Builtin::name)).to_owned();
             params.push(format!("{}{name}: {ty}", self.io(io, origin)?));
         }
         let result = match module.result_type(function) {

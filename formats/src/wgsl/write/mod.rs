@@ -46,7 +46,8 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<String, Dia
             .diagnose(var, "WGSL cannot express input and output variables (ShaderIoVariables)");
         return Err(fault.note("leave out `shader_io_spirv`, or write the result as IR"));
     }
-    let (module, _) = &Pipeline::builder().pass(ExpandGlslBuiltins::new()).build()?.transform(module.clone())?;
+    let (module, _) =
+        &Pipeline::builder().pass(ExpandGlslBuiltins::new()).build()?.transform(module.clone())?;
 
     let renamed_results = types::results_to_name(module);
     let needs_statement =

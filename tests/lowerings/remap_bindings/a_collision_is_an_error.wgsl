@@ -5,3 +5,6 @@
 fn main() {
     out = gain;
 }
+
+// ---- expected ----
+// error: pass `remap_bindings` failed: the resources at 0:3 and 0:7 would both be at 0:7
