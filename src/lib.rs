@@ -28,9 +28,9 @@
 //!
 //! # Features
 //!
-//! `wgsl`, `spirv`, `glsl`, `hlsl` and `cli` are on by default. A crate that only defines passes can turn
-//! them off, and then builds without naga or clap. `naga31` adds conversion to and from naga's own
-//! IR. `linkme` registers passes through linkme, not inventory.
+//! `wgsl`, `spirv`, `glsl`, `hlsl` and `cli` are on by default. A crate that only defines passes
+//! can turn them off, and then builds without naga or clap. `naga31` adds conversion to and from
+//! naga's own IR. `linkme` registers passes through linkme, not inventory.
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -72,4 +72,5 @@ pub mod prelude {
 #[doc = include_str!("../docs/ir.md")]
 #[doc = include_str!("../docs/macro.md")]
 #[doc = include_str!("../docs/pipelines.md")]
+#[doc = include_str!("../docs/verifying.md")]
 struct Manual;

@@ -90,7 +90,7 @@ impl Task<'_> {
             let lowering = lowering()?;
             let outcome = lowering.pipeline.transform(module.clone());
             comment_on(
-                &name,
+                name,
                 &outcome.map_err(|error| self.explain(name, &module, &lowering, &error))?.1,
             );
         }

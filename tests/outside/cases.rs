@@ -132,7 +132,9 @@ fn every_case_computes_its_words_from_our_own_spirv() {
                 .layout(IoLayout::Blocks)
                 .run(&mut in_blocks)
                 .map_err(|error| error.to_string())?;
-            for module in [case.read()?, transformed, in_blocks] {
+            let optimized = case.after("optimize")?;
+            let inlined = case.after("inline_functions, optimize")?;
+            for module in [case.read()?, transformed, in_blocks, optimized, inlined] {
                 let computed =
                     compute_words(&spirv::write(&module).map_err(|error| error.to_string())?)?;
                 check_words(&computed, &expected)?;

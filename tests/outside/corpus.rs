@@ -150,7 +150,7 @@ fn exports_are_valid_spirv_wherever_nagas_own_translation_is() {
 
 #[test]
 #[ignore = "needs the corpus, spirv-as and spirv-val"]
-fn our_spirv_is_valid_in_both_io_layouts() {
+fn our_spirv_is_valid_in_both_io_layouts_and_after_optimize() {
     let five_passes: Pipeline =
         format!("{}, shader_io_spirv(layout=blocks)", four_passes(KEPT)).parse().unwrap();
     let outcomes = check_corpus(|shader| {
@@ -165,7 +165,9 @@ fn our_spirv_is_valid_in_both_io_layouts() {
             }
             written => spirv_val(&written.map_err(|error| error.to_string())?)?,
         }
-        // The second time with the other layout, and with all that is off by default.
+        let optimized = spirv::write_with(&shader.after("optimize")?, &options);
+        spirv_val(&optimized.map_err(|error| error.to_string())?)?;
+        // Then with the other layout, and with all that is off by default.
         five_passes.run(&mut module).map_err(|error| error.to_string())?;
         (options.flip_y, options.point_size, options.clamp_frag_depth, options.debug_names) =
             (true, true, true, true);

@@ -10,6 +10,7 @@ mod hlsl_buffers;
 mod lavapipe;
 mod layouts;
 mod random_programs;
+mod refusals;
 mod safety;
 mod same_buffers;
 mod shaders;

@@ -50,8 +50,12 @@ impl Shader {
 
     /// The module after all of the five passes but `shader_io_spirv`.
     pub fn after_four_passes(&self, locations: &str) -> Result<Module, String> {
+        self.after(&four_passes(locations))
+    }
+
+    pub fn after(&self, pipeline: &str) -> Result<Module, String> {
         let mut module = self.read()?;
-        let pipeline: Pipeline = four_passes(locations).parse().unwrap();
+        let pipeline: Pipeline = pipeline.parse().unwrap();
         pipeline.run(&mut module).map_err(|error| error.to_string())?;
         Ok(module)
     }

@@ -109,8 +109,7 @@ fn share_caught(label: &str, prepare: &str) -> f64 {
         &shaders,
         |shader| &shader.path,
         |shader| {
-            let (module, _) =
-                prepare.parse::<Pipeline>().unwrap().transform(shader.read()?).unwrap();
+            let module = shader.after(prepare)?;
             let reached = module.analysis::<CallGraph>().reachable_from(module.entry_points());
             let insts: Vec<_> =
                 reached.into_iter().flat_map(|it| module.walk(module.body(it))).collect();

@@ -31,7 +31,7 @@ fn formats_follow_extensions_and_flags() {
     assert_eq!(sandbox.read("out.wgsl"), sandbox.expect(0, "run scene.wgsl --to wgsl").stdout);
     assert_eq!(
         sandbox.read("scene.SIR"),
-        sandbox.pipe(&["run", "-", "--from", "wgsl"], &sandbox.read("scene.wgsl")).stdout
+        sandbox.pipe(&["run", "-", "--from", "wgsl"], sandbox.read("scene.wgsl")).stdout
     );
 }
 

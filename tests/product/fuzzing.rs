@@ -32,7 +32,9 @@ fn check_both_outcomes(rounds: usize, mut target: impl FnMut(&mut Noise) -> bool
 
 #[test]
 fn spoiled_ir_text() {
-    check_both_outcomes(600, |noise| targets::sir(&noise.splice(include_bytes!("format_1.sir"))));
+    check_both_outcomes(600, |noise| {
+        targets::sir(&noise.splice(include_bytes!("../format_1/syntax.sir")))
+    });
 }
 
 #[test]

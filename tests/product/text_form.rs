@@ -2,14 +2,30 @@
 
 use shaderpass::prelude::*;
 
+use crate::sandbox::Sandbox;
 use crate::{assert_has, ir};
 
-/// Files of format 1 must open in every later release. Never edit this one.
-const FORMAT_1: &str = include_str!("format_1.sir");
+const FORMAT_1: &str = include_str!("../format_1/syntax.sir");
+
+/// Files of format 1 must open in every later release. Add to that folder, and never edit it.
+#[test]
+fn files_of_format_1_print_back_as_they_are() {
+    let files: Vec<_> = std::fs::read_dir("tests/format_1").unwrap().collect();
+    assert!(files.len() >= 11);
+    for file in files {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        let after_comments = &text[text.find("sir 1\n").unwrap()..];
+        assert_eq!(text.parse::<Module>().unwrap().to_string(), after_comments);
+    }
+}
 
 #[test]
-fn format_1_prints_back_as_it_is() {
-    assert_eq!(FORMAT_1.parse::<Module>().unwrap().to_string(), FORMAT_1);
+fn a_reproducer_of_format_1_still_fails_as_it_did() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.sir", include_str!("../format_1/reproducer.sir"));
+    let outcome = sandbox.expect(1, "run old.sir --reproducer new.sir");
+    assert_has(outcome.stderr, &["max=8)", "there is no entry point `gone`"]);
+    assert_has(sandbox.read("new.sir"), &["// verify: seed=3, runs=4, tolerance=0.01"]);
 }
 
 #[test]

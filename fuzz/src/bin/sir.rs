@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = shaderpass_fuzz::sir(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    shaderpass_fuzz::sir(bytes);
+});
