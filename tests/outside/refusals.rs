@@ -82,7 +82,7 @@ fn a_specialization_constant_that_sizes_an_array() {
 #[ignore = "needs the SPIR-V tools"]
 fn source_level_debug_information() {
     let imports = r#"OpExtension "SPV_KHR_non_semantic_info"
-        %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100""#;
+        %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.102""#;
     let globals = "%none = OpExtInst %void %debug DebugInfoNone";
     check("debug information", [imports, "", globals, "%result = OpFAdd %vec4 %zero %zero"]);
 }

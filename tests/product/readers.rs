@@ -150,3 +150,16 @@ fn a_combined_sampler_in_glsl_is_named_with_a_cure_that_works() {
     let apart = "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;";
     assert_has(read(apart, "sampler2D(t, s)").unwrap().to_string(), &["textureSample"]);
 }
+
+#[test]
+fn faults_of_the_glsl_preprocessor_are_told_in_words() {
+    for (line, expected) in [
+        ("int /* é */\u{a0}x; // é", ["U+00A0 only in a comment", ":2:12"]),
+        ("#include \"common.h\"", ["does not support `#include`", "glslc -E"]),
+        ("#import common", ["no directive `#import`", ":2:2"]),
+        ("#error unfinished", ["reached an `#error`", "unfinished"]),
+    ] {
+        let text = format!("#version 450\n{line}\nvoid main() {{}}");
+        assert_has(glsl::read(&text, Stage::Fragment).unwrap_err().to_string(), &expected);
+    }
+}

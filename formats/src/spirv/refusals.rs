@@ -45,6 +45,12 @@ fn instructions(words: &[u32]) -> impl Iterator<Item = (usize, Option<Op>, &[u32
     })
 }
 
+fn is_newer_debug_set(name: &[u32]) -> bool {
+    let name = super::to_bytes(name);
+    let version = name.strip_prefix(b"NonSemantic.Shader.DebugInfo.");
+    version.is_some_and(|version| !version.starts_with(b"100\0"))
+}
+
 /// The first construct that naga is known to refuse with a message about something else.
 pub fn known_cause(words: &[u32], source: &Source) -> Option<Diagnostic> {
     const COMBINED: (&str, &str) = (
@@ -55,8 +61,10 @@ pub fn known_cause(words: &[u32], source: &Source) -> Option<Diagnostic> {
         "a specialization constant that is computed from others, or that sizes an array",
         "run `spirv-opt --freeze-spec-const --fold-spec-const-op-composite` on it first, which fixes their values",
     );
-    const DEBUG: (&str, &str) =
-        ("source-level debug information", "run `spirv-opt --strip-nonsemantic` on it first");
+    const DEBUG: (&str, &str) = (
+        "source-level debug information after version 100",
+        "run `spirv-opt --strip-nonsemantic` on it first",
+    );
     // The types that are or hold a combined sampler, and the specialization constants.
     let (mut combined, mut specialized) = (FxHashSet::default(), FxHashSet::default());
     instructions(words).find_map(|(at, op, operands)| {
@@ -72,11 +80,7 @@ pub fn known_cause(words: &[u32], source: &Source) -> Option<Diagnostic> {
             (Op::Variable, [ty, ..]) if combined.contains(ty) => COMBINED,
             (Op::SpecConstant, &[_, id, ..]) => return specialized.replace(id).and(None),
             (Op::SpecConstantOp, _) => COMPUTED,
-            (Op::ExtInstImport, [_, name @ ..])
-                if super::to_bytes(name).starts_with(b"NonSemantic.Shader") =>
-            {
-                DEBUG
-            }
+            (Op::ExtInstImport, [_, name @ ..]) if is_newer_debug_set(name) => DEBUG,
             _ => return None,
         };
         let fault =

@@ -21,17 +21,7 @@ pub fn eliminate_dead_code(
     if roots.is_empty() {
         roots = module.functions();
     }
-    let mut is_reached = Table::<Function, bool>::new();
-    module
-        .analysis::<CallGraph>()
-        .reachable_from(roots.clone())
-        .into_iter()
-        .for_each(|it| is_reached[it] = true);
-    module
-        .functions()
-        .into_iter()
-        .filter(|&it| !is_reached[it])
-        .for_each(|it| module.remove_function(it));
+    module.keep_functions_reached_from(roots.clone());
     let sweep = |module: &mut Module| {
         remove_overwritten_stores(module);
         sweep(module, &roots, !resources);

@@ -1,4 +1,3 @@
-use rustc_hash::FxHashSet;
 use shaderpass::prelude::*;
 
 /// Keeps one entry point, or all, and drops the functions and variables that they do not use.
@@ -19,10 +18,7 @@ pub fn select_entry_point(
     if kept.is_empty() {
         return Ok(());
     }
-    let reached = FxHashSet::from_iter(module.analysis::<CallGraph>().reachable_from(kept));
-    for function in module.functions().into_iter().filter(|function| !reached.contains(function)) {
-        module.remove_function(function);
-    }
+    module.keep_functions_reached_from(kept);
     for inst in module.insts(module.root()) {
         if let Some(var) = module.view::<Var>(inst).filter(|var| module.use_count(var.result) == 0)
         {

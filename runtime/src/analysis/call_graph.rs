@@ -86,3 +86,16 @@ fn closure(
     }
     found
 }
+
+impl Module {
+    /// Removes each function that is not one of the roots, and that none of them calls at any depth.
+    pub fn keep_functions_reached_from(&mut self, roots: impl IntoIterator<Item = Function>) {
+        let mut is_reached = Table::<Function, bool>::new();
+        for function in self.analysis::<CallGraph>().reachable_from(roots) {
+            is_reached[function] = true;
+        }
+        for function in self.functions().into_iter().filter(|&it| !is_reached[it]) {
+            self.remove_function(function);
+        }
+    }
+}

@@ -25,6 +25,7 @@ mod revision;
 mod rewrite;
 mod scalar;
 mod signature;
+mod spaces;
 mod structs;
 mod symbols;
 mod texture;
@@ -52,9 +53,10 @@ pub use origin::{Origin, Source};
 pub use query::Use;
 pub use revision::Revision;
 pub use scalar::Scalar;
+pub use spaces::{AccessMode, AddressSpace};
 pub use structs::{Member, Predeclared};
 pub use texture::{Dimension, TexelFormat, Texture, TextureClass};
-pub use types::{AccessMode, AddressSpace, ArrayLength, Pointer, TypeKind};
+pub use types::{ArrayLength, Pointer, TypeKind};
 pub use views::{
     Access, Binary, Bitcast, BuiltinCall, Call, Construct, Convert, Discard, If, Let, Load, Loop,
     Override, Return, Store, Switch, Swizzle, Unary, Var, View,

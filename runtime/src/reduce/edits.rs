@@ -1,10 +1,9 @@
 //! Ways to make a module smaller. One may leave it invalid, and is then not taken.
 
-use crate::analysis::CallGraph;
 use crate::arithmetic::Datum;
 use crate::ir::{
     AddressSpace, Effects, Id, Inst, Io, Literal, Load, Module, Op, Position, Return, Scalar,
-    Stage, Store, Table, Value, Var,
+    Stage, Store, Value, Var,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -178,17 +177,7 @@ pub fn drop_unused(module: &mut Module) {
         roots.extend(module.function_iter().filter(|&function| !is_idle(module, function)));
         roots.extend(module.function_iter().take(usize::from(roots.is_empty())));
     }
-    let mut is_reached = Table::<_, bool>::new();
-    module
-        .analysis::<CallGraph>()
-        .reachable_from(roots)
-        .into_iter()
-        .for_each(|it| is_reached[it] = true);
-    module
-        .functions()
-        .into_iter()
-        .filter(|&it| !is_reached[it])
-        .for_each(|it| module.remove_function(it));
+    module.keep_functions_reached_from(roots);
     let is_unused =
         |module: &Module, value| module.use_count(value) == 0 && !module.values[value].pinned;
     for inst in module.walk_all().collect::<Vec<_>>().into_iter().rev() {
