@@ -57,8 +57,12 @@ impl Child {
         child
     }
 
-    fn time(&mut self) -> Duration {
-        time(|| self.0.output().unwrap())
+    /// Writes to a new file or folder, so that the disk's cost of replacing files is left out.
+    pub fn time(&mut self, output: &Path) -> Duration {
+        let taken = time(|| self.0.output().unwrap());
+        let aside = tempfile::tempdir_in(output.parent().unwrap()).unwrap().keep();
+        fs::rename(output, aside.join("done")).unwrap();
+        taken
     }
 
     /// In MiB.
@@ -82,7 +86,7 @@ pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
             // Which also checks that both succeed.
             memory(shader);
             let [mut ours, mut theirs] = pair(shader);
-            race(|| ours.time(), || theirs.time())
+            race(|| ours.time(&output), || theirs.time(&output))
         });
         table.row(&format!("whole process from {name} (ms)"), goal, times);
     }
@@ -93,6 +97,7 @@ pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
         largest.filter_map(|[a, b]| Some([a?, b?])),
     );
 
+    let folder = scratch.join("many");
     let many = std::env::var_os("SHADERPASS_CORPUS").into_iter().map(|corpus| {
         let [mut two, mut one] = ["2", "1"].map(|jobs| {
             let mut child = Child::new("shaderpass");
@@ -104,10 +109,10 @@ pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
                 "--jobs",
                 jobs,
             ]);
-            child.0.arg("--out-dir").arg(scratch.join("many")).env("TMPDIR", scratch);
+            child.0.arg("--out-dir").arg(&folder).env("TMPDIR", scratch);
             child
         });
-        race(|| two.time(), || one.time())
+        race(|| two.time(&folder), || one.time(&folder))
     });
     table.row("two jobs, against one, on SHADERPASS_CORPUS (ms)", 0.6, many);
 }

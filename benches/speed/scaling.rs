@@ -3,12 +3,11 @@
 use std::fs;
 use std::iter::once_with;
 use std::path::Path;
-
-use shaderpass::{Module, Pipeline, spirv};
+use std::time::Duration;
 
 use crate::processes::Child;
 use crate::shaders::FIVE_PASSES;
-use crate::stopwatch::{Table, race, time};
+use crate::stopwatch::{Table, race};
 
 /// A module whose entry point runs `body`, after which the value `%v{last}` is stored.
 fn module(functions: String, body: String, last: usize) -> String {
@@ -62,29 +61,28 @@ const SHAPES: [Shape; 4] = [
     }),
 ];
 
-/// The peer is the same work on a tenth of the module. Memory is what a run takes beyond one on the
-/// smallest module of its shape.
+/// The peer is the same process on a tenth of the module. Each figure is what a process takes beyond
+/// one on the smallest module of its shape, so that starting up hides nothing.
 pub fn measure(table: &Table, scratch: &Path) {
+    let output = scratch.join("out.spv");
     for (label, steps) in [("five passes", FIVE_PASSES), ("optimize", "optimize")] {
-        let pipeline: Pipeline = steps.parse().unwrap();
-        let translate = |text: &str| {
-            time(|| {
-                spirv::write(&pipeline.transform(text.parse::<Module>().unwrap()).unwrap().0)
-                    .unwrap()
-            })
-        };
         for (shape, count, make) in SHAPES {
+            let children = || {
+                [count, count / 10, 1].map(|count| {
+                    let input = scratch.join(format!("{count}.sir"));
+                    fs::write(&input, make(count)).unwrap();
+                    Child::ours(&input, steps, &output)
+                })
+            };
             let times = once_with(|| {
-                let (large, small) = (make(count), make(count / 10));
-                race(|| translate(&large), || translate(&small))
+                let [mut large, mut small, mut idle] = children();
+                let idle = race(|| idle.time(&output), || Duration::ZERO)[0];
+                race(|| large.time(&output), || small.time(&output)).map(|it| it - idle)
             });
             table.row(&format!("scaling: {shape}, {label} (ms)"), 13.0, times);
-            let peak = |count| {
-                fs::write(scratch.join("in.sir"), make(count)).unwrap();
-                Child::ours(&scratch.join("in.sir"), steps, &scratch.join("out.spv")).peak_memory()
-            };
             let memory = once_with(|| {
-                peak(1).and_then(|idle| Some([peak(count)? - idle, peak(count / 10)? - idle]))
+                let [large, small, idle] = children().map(|mut child| child.peak_memory());
+                Some([large? - idle?, small? - idle?])
             });
             table.row(&format!("scaling: {shape}, {label} (MiB)"), 13.0, memory.flatten());
         }
