@@ -1,5 +1,6 @@
 //! GLSL, in the Vulkan dialect of versions 440 to 460.
 
+mod blocks;
 mod refusals;
 mod tokens;
 

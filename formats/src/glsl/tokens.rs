@@ -4,8 +4,9 @@ use pp_rs::pp::Preprocessor;
 use pp_rs::token::{Location, Punct, Token, TokenValue};
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::{Origin, Source};
-use shaderpass_runtime::limits::MACRO_TOKENS;
+use shaderpass_runtime::limits::{MACRO_TOKENS, SPLIT_PARTS};
 
+use super::blocks::StructCounter;
 use crate::bridge::nesting::{Gauge, Mark};
 
 /// The tokens that naga will see, up to any error.
@@ -19,7 +20,7 @@ pub fn place_of(location: Location) -> Origin {
 
 pub fn check_limits(text: &str, source: &Source) -> Result<(), Diagnostic> {
     use Punct::*;
-    let mut gauge = Gauge::default();
+    let (mut gauge, mut structs) = (Gauge::default(), StructCounter::default());
     for (count, token) in tokens(text).enumerate() {
         if count > text.len() + MACRO_TOKENS {
             let message = format!("macros add more tokens than the limit of {MACRO_TOKENS}");
@@ -39,6 +40,11 @@ pub fn check_limits(text: &str, source: &Source) -> Result<(), Diagnostic> {
         marks
             .iter()
             .try_for_each(|&mark| gauge.feed(mark, source, token.location.start as usize))?;
+        if structs.feed(token.value) > SPLIT_PARTS {
+            let message =
+                format!("the buffers hold more nested structs than the limit of {SPLIT_PARTS}");
+            return Err(Diagnostic::new(message).at(Some(source), place_of(token.location), ""));
+        }
     }
     Ok(())
 }
