@@ -16,7 +16,7 @@ pub const TYPE_DEPTH: u32 = 255;
 pub const CONSTANT_SCALARS: u32 = 1 << 22;
 
 /// The most parts that a lowering splits one load, store or workgroup variable into. It also
-/// bounds the nested structs in the buffers of a GLSL file, where an array counts once.
+/// bounds the structs that all structs and buffers of a GLSL file hold; an array counts once.
 pub const SPLIT_PARTS: u32 = 1 << 16;
 
 /// The most tokens that the macros of a GLSL file may add.

@@ -160,20 +160,16 @@ fn structs_that_double_are_refused_only_where_they_would_be_spelled_out() {
 }
 
 #[test]
-fn structs_that_double_in_a_glsl_buffer_are_refused_before_they_are_laid_out() {
+fn structs_that_double_in_glsl_are_refused_before_they_are_laid_out() {
     for members in ["S{} a; S{} b;", "S{} a, b[1];"] {
         let level =
             |n: u32| format!("struct S{} {{ {} }};", n + 1, members.replace("{}", &n.to_string()));
-        let structs = format!("struct S0 {{ float a; }};{}", String::from_iter((0..25).map(level)));
-        let holding = |ty: &str| {
-            shader(
-                GLSL,
-                &format!("{structs} layout(binding = 1) buffer P {{ {ty} p; }};"),
-                "o = x;",
-            )
+        let doubling = |levels: u32| {
+            let structs = String::from_iter((0..levels).map(level));
+            shader(GLSL, &format!("struct S0 {{ float a; }};{structs}"), "o = x;")
         };
-        check_refused(GLSL, holding("S25"), limits::SPLIT_PARTS);
-        translate(GLSL, holding("S8")).unwrap();
+        check_refused(GLSL, doubling(25), limits::SPLIT_PARTS);
+        translate(GLSL, doubling(8)).unwrap();
     }
 }
 

@@ -1,7 +1,7 @@
 //! GLSL, in the Vulkan dialect of versions 440 to 460.
 
-mod blocks;
 mod refusals;
+mod structs;
 mod tokens;
 
 use naga::front::glsl;

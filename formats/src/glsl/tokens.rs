@@ -6,7 +6,7 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::{Origin, Source};
 use shaderpass_runtime::limits::{MACRO_TOKENS, SPLIT_PARTS};
 
-use super::blocks::StructCounter;
+use super::structs::StructCounter;
 use crate::bridge::nesting::{Gauge, Mark};
 
 /// The tokens that naga will see, up to any error.
@@ -41,8 +41,9 @@ pub fn check_limits(text: &str, source: &Source) -> Result<(), Diagnostic> {
             .iter()
             .try_for_each(|&mark| gauge.feed(mark, source, token.location.start as usize))?;
         if structs.feed(token.value) > SPLIT_PARTS {
-            let message =
-                format!("the buffers hold more nested structs than the limit of {SPLIT_PARTS}");
+            let message = format!(
+                "structs and buffers hold more nested structs than the limit of {SPLIT_PARTS}"
+            );
             return Err(Diagnostic::new(message).at(Some(source), place_of(token.location), ""));
         }
     }

@@ -1,5 +1,5 @@
-//! Counting the structs in buffers. naga lays out each place where one occurs, so structs that double
-//! at each level would keep it busy for hours.
+//! Counting nested structs. For each struct or buffer that is declared, naga lays out every place
+//! where one occurs in it, which takes exponential time if they double at each level.
 
 use pp_rs::token::{Punct, TokenValue};
 use rustc_hash::FxHashMap;
@@ -22,11 +22,11 @@ pub struct StructCounter {
     is_after_keyword: bool,
     /// The size of the type of the member that is being declared.
     member: u32,
-    in_blocks: u32,
+    total: u32,
 }
 
 impl StructCounter {
-    /// Takes the next token, and returns how many structs the blocks so far hold.
+    /// Takes the next token, and returns how many structs the structs and blocks so far hold.
     pub fn feed(&mut self, token: TokenValue) -> u32 {
         let ahead = self.ahead.take();
         let is_after_keyword = std::mem::take(&mut self.is_after_keyword);
@@ -46,15 +46,16 @@ impl StructCounter {
             }
             TokenValue::Punct(Punct::RightBrace) => match self.scopes.pop() {
                 Some((Scope::Struct(name), held)) => {
+                    self.total = self.total.saturating_add(held);
                     self.sizes.insert(name, held.saturating_add(1));
                     self.declare(held.saturating_add(1));
                 }
-                Some((Scope::Block, held)) => self.in_blocks = self.in_blocks.saturating_add(held),
+                Some((Scope::Block, held)) => self.total = self.total.saturating_add(held),
                 _ => {}
             },
             _ => {}
         }
-        self.in_blocks
+        self.total
     }
 
     fn declare(&mut self, size: u32) {
