@@ -29,6 +29,19 @@ fn expected_words(case: &Shader) -> Option<Vec<u32>> {
     Some(line.split_whitespace().map(|word| word.parse().unwrap()).collect())
 }
 
+/// Runs a check on each case that is wanted and has an `// expect:` line, with those words.
+fn check_expectations(
+    route: &str,
+    is_wanted: impl Fn(&Shader) -> bool,
+    check: impl Fn(&Shader, &[u32]) -> Result<(), String> + Sync,
+) {
+    let wanted = cases().into_iter().filter(is_wanted);
+    let cases: Vec<_> = wanted.filter_map(|case| Some((expected_words(&case)?, case))).collect();
+    let checked = check_all(&cases, |(_, case)| &case.path, |(words, case)| check(case, words));
+    println!("{} cases {route}", checked.len());
+    assert!(checked.len() >= 11);
+}
+
 fn check_words(computed: &[u32], expected: &[u32]) -> Result<(), String> {
     if computed.starts_with(expected) {
         return Ok(());
@@ -85,48 +98,34 @@ fn naga_reads_every_case_again_with_the_same_layouts() {
 #[test]
 #[ignore = "needs lavapipe and spirv-val"]
 fn every_case_computes_its_words_after_the_passes() {
-    let mut cases = cases();
-    cases.retain(|case| {
-        expected_words(case).is_some() && !case.text().contains("// needs our writer")
+    let is_for_naga = |case: &Shader| !case.text().contains("// needs our writer");
+    check_expectations("after the passes", is_for_naga, |case, expected| {
+        let module = case.after_four_passes("[1, 3]")?;
+        let export = |module: &Module| naga31::export(module).map_err(|error| error.to_string());
+        let reread = |format: Format| {
+            let bytes = format.write(&module).and_then(|bytes| format.read("again", &bytes));
+            export(&bytes.map_err(|error| error.to_string())?)
+        };
+        for (route, theirs) in [
+            ("export", export(&module)?),
+            ("WGSL", reread(Format::Wgsl)?),
+            ("IR text", reread(Format::Ir)?),
+        ] {
+            check_words(&compute(&theirs)?, expected)
+                .map_err(|error| format!("by {route}: {error}"))?;
+        }
+        Ok(())
     });
-    let checked = check_all(
-        &cases,
-        |case| &case.path,
-        |case| {
-            let (expected, module) =
-                (expected_words(case).unwrap_or_default(), case.after_four_passes("[1, 3]")?);
-            let export =
-                |module: &Module| naga31::export(module).map_err(|error| error.to_string());
-            let reread = |format: Format| {
-                let bytes = format.write(&module).and_then(|bytes| format.read("again", &bytes));
-                export(&bytes.map_err(|error| error.to_string())?)
-            };
-            for (route, theirs) in [
-                ("export", export(&module)?),
-                ("WGSL", reread(Format::Wgsl)?),
-                ("IR text", reread(Format::Ir)?),
-            ] {
-                check_words(&compute(&theirs)?, &expected)
-                    .map_err(|error| format!("by {route}: {error}"))?;
-            }
-            Ok(())
-        },
-    );
-    println!("{} cases", checked.len());
-    assert!(checked.len() >= 11);
 }
 
 #[test]
 #[ignore = "needs lavapipe and spirv-val"]
 fn every_case_computes_its_words_from_our_own_spirv() {
-    let mut cases = cases();
-    cases.retain(|case| expected_words(case).is_some());
-    let checked = check_all(
-        &cases,
-        |case| &case.path,
-        |case| {
-            let (expected, transformed) =
-                (expected_words(case).unwrap_or_default(), case.after_four_passes("[1, 3]")?);
+    check_expectations(
+        "from our own SPIR-V",
+        |_| true,
+        |case, expected| {
+            let transformed = case.after_four_passes("[1, 3]")?;
             let mut in_blocks = transformed.clone();
             ShaderIoSpirv::new()
                 .layout(IoLayout::Blocks)
@@ -137,33 +136,27 @@ fn every_case_computes_its_words_from_our_own_spirv() {
             for module in [case.read()?, transformed, in_blocks, optimized, inlined] {
                 let computed =
                     compute_words(&spirv::write(&module).map_err(|error| error.to_string())?)?;
-                check_words(&computed, &expected)?;
+                check_words(&computed, expected)?;
             }
             Ok(())
         },
     );
-    println!("{} cases from our own SPIR-V", checked.len());
-    assert!(checked.len() >= 11);
 }
 
 #[test]
 #[ignore = "needs Slang and lavapipe"]
 fn every_case_computes_its_words_from_our_hlsl() {
-    let mut cases = cases();
-    cases.retain(|case| expected_words(case).is_some());
-    let checked = check_all(
-        &cases,
-        |case| &case.path,
-        |case| {
+    check_expectations(
+        "from our HLSL",
+        |_| true,
+        |case, expected| {
             [case.read()?, case.after_four_passes("[1, 3]")?].iter().try_for_each(|module| {
                 let output =
                     hlsl::write_with(module, &<_>::default()).map_err(|error| error.to_string())?;
                 let mut buffer = vec![zeroed_buffer()];
                 slang::run(&output, "main", 2, &mut buffer)?;
-                check_words(&buffer[0].words(), &expected_words(case).unwrap_or_default())
+                check_words(&buffer[0].words(), expected)
             })
         },
     );
-    println!("{} cases from our HLSL", checked.len());
-    assert!(checked.len() >= 11);
 }
