@@ -42,7 +42,7 @@ pub struct Rules<'a> {
     pub is_ordered: bool,
     /// Whether a pointer can have a name.
     pub has_pointers: bool,
-    /// Whether an instruction cannot be part of an expression.
+    /// Whether a builtin call or a bitcast cannot be part of an expression.
     pub needs_statement: &'a dyn Fn(Inst) -> bool,
 }
 
@@ -70,15 +70,18 @@ pub struct Plan<'a> {
     /// In the block being planned: the instructions with effects that have no place yet, in order.
     unplaced: Vec<Inst>,
     unplaced_writes: Vec<Inst>,
+    /// How deep its deepest expression is so far.
+    deepest: u32,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(module: &'a Module, rules: Rules<'a>) -> Self {
-        let (slots, circuits, depths, unplaced, unplaced_writes) = Default::default();
-        let mut plan = Self { module, rules, slots, circuits, depths, unplaced, unplaced_writes };
+        let (slots, circuits, depths, unplaced, unplaced_writes, deepest) = Default::default();
+        let mut plan =
+            Self { module, rules, slots, circuits, depths, unplaced, unplaced_writes, deepest };
         // Each block when it ends, so after those inside it, on which a short circuit depends.
         for end in module.find_where(|module, inst| module.op(inst).is_terminator()) {
-            plan.plan_block(end);
+            plan.plan_block(module, end);
         }
         plan
     }
@@ -135,17 +138,17 @@ impl<'a> Plan<'a> {
         self.slots[inst].effects.unwrap_or(Effects::Pure)
     }
 
-    fn plan_block(&mut self, end: Inst) {
-        let module = self.module;
-        let insts = successors(module.walk(module.block_of(end)).next(), |&inst| module.next(inst));
+    fn plan_block(&mut self, module: &Module, end: Inst) {
+        let block = module.block_of(end);
+        let insts = successors(module.walk(block).next(), |&inst| module.next(inst));
         for (position, inst) in (0..).zip(insts) {
-            let circuit = (module.op(inst) == Op::If)
-                .then(|| self.find_short_circuit(module.view(inst)?))
-                .flatten();
+            let op = module.op(inst);
+            let circuit =
+                (op == Op::If).then(|| self.find_short_circuit(module.view(inst)?)).flatten();
             let slot = &mut self.slots[inst];
             let effects = match slot.placement {
                 Placement::Absorbed => Effects::Pure,
-                _ => circuit.unwrap_or(module.op(inst).effects()),
+                _ => circuit.unwrap_or(op.effects()),
             };
             (slot.position, slot.effects) = (position, Some(effects));
             if effects != Effects::Pure {
@@ -155,6 +158,7 @@ impl<'a> Plan<'a> {
                 self.unplaced_writes.push(inst);
             }
         }
+        self.deepest = 0;
         for inst in successors(Some(end), |&inst| module.previous(inst)) {
             if self.placement(inst) != Placement::Statement {
                 continue;
@@ -162,14 +166,17 @@ impl<'a> Plan<'a> {
             if self.must_repeat(inst) {
                 self.slots[inst].placement = Placement::Repeated;
             } else {
-                self.place(inst, module.view(inst), 0);
+                self.place(module, inst, inst, 0);
             }
         }
+        self.depths[block] = self.deepest;
     }
 
+    #[inline]
     fn must_repeat(&self, inst: Inst) -> bool {
         let module = self.module;
-        let Some(result) = module.result(inst).filter(|&result| module.use_count(result) > 0)
+        let is_part = matches!(module.op(inst), Op::Access | Op::AtByte | Op::Let);
+        let Some(result) = module.result(inst).filter(|&it| is_part && module.use_count(it) > 0)
         else {
             return false;
         };
@@ -186,49 +193,53 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Gives an instruction its place, and then those of its operands that can join it. Returns
-    /// whether any of them writes. `store` is the statement, if that is a store.
-    fn place(&mut self, inst: Inst, store: Option<Store>, depth: u32) -> bool {
-        let (module, block) = (self.module, self.module.block_of(inst));
-        self.slots[inst].is_placed = true;
-        if self.effects(inst) != Effects::Pure {
-            for stack in [&mut self.unplaced, &mut self.unplaced_writes] {
-                while stack.pop_if(|last| self.slots[*last].is_placed).is_some() {}
-            }
+    /// Gives an instruction its place in a statement, and then those of its operands that can join
+    /// it. Returns whether any of them writes.
+    fn place(&mut self, module: &Module, inst: Inst, statement: Inst, depth: u32) -> bool {
+        let slot = &mut self.slots[inst];
+        slot.is_placed = true;
+        let (effects, circuit) = (slot.effects.unwrap_or(Effects::Pure), slot.circuit);
+        if effects != Effects::Pure {
+            while self.unplaced.pop_if(|last| self.slots[*last].is_placed).is_some() {}
         }
-        let own_depth = depth + self.circuit(inst).map_or(0, |(_, circuit)| circuit.depth);
-        self.depths[block] = self.depths[block].max(own_depth);
+        if effects == Effects::Writes {
+            while self.unplaced_writes.pop_if(|last| self.slots[*last].is_placed).is_some() {}
+        }
+        let inner =
+            self.circuits.get((circuit as usize).wrapping_sub(1)).map_or(0, |it| it.1.depth);
+        self.deepest = self.deepest.max(depth + inner);
         let mut operands_write = false;
         for &operand in module.operands(inst).iter().rev() {
-            let Some(def) = self
-                .def(operand)
-                .filter(|&def| module.block_of(def) == block && !self.slots[def].is_placed)
-            else {
+            let Some(def) = module.def(operand).filter(|_| module.name(operand).is_none()) else {
                 continue;
             };
+            let uses = module.use_count(operand);
+            if uses != 1 && !(uses == 2 && self.shares_place(statement, inst, operand)) {
+                continue;
+            }
+            let def = self.circuit(def).map_or(def, |&(branch, _)| branch);
             // Indexing a loaded value reads like indexing the memory, which happens after the indices.
             let loads_late = operands_write && module.op(inst) == Op::Access;
-            // In `place op= rhs`, the load and the store share one spelling of the place.
-            let is_shared = |store: Store| {
-                store.pointer == operand
-                    && self
-                        .compound(store)
-                        .is_some_and(|binary| module.def(binary.lhs) == Some(inst))
-            };
-            let uses = 1 + usize::from(store.is_some_and(is_shared));
-            if depth < DEEPEST_EXPRESSION
+            if module.block_of(def) == module.block_of(inst)
+                && depth < DEEPEST_EXPRESSION
                 && !loads_late
-                && (self.rules.is_ordered
-                    || self.effects(def) != Effects::Writes
+                && self.can_move(module, def)
+                && (self.effects(def) != Effects::Writes
+                    || self.rules.is_ordered
                     || depth == 0 && self.is_last_step(inst))
-                && module.use_count(operand) == uses
-                && self.can_move(def, operand)
             {
                 self.slots[def].placement = Placement::Inline;
-                operands_write |= self.place(def, store, depth + 1);
+                operands_write |= self.place(module, def, statement, depth + 1);
             }
         }
-        operands_write || self.effects(inst) == Effects::Writes
+        operands_write || effects == Effects::Writes
+    }
+
+    /// In `place op= rhs`, the load and the store share one spelling of the place.
+    fn shares_place(&self, statement: Inst, load: Inst, pointer: Value) -> bool {
+        let store = self.module.view::<Store>(statement).filter(|store| store.pointer == pointer);
+        let binary = store.and_then(|store| self.compound(store));
+        binary.is_some_and(|binary| self.module.def(binary.lhs) == Some(load))
     }
 
     /// Whether a statement evaluates one operand, and only then does anything else.
@@ -240,17 +251,21 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn can_move(&self, inst: Inst, result: Value) -> bool {
-        let module = self.module;
-        let is_last = |stack: &[Inst]| {
-            stack.last().is_none_or(|&last| self.slots[last].position <= self.slots[inst].position)
+    #[inline]
+    fn can_move(&self, module: &Module, inst: Inst) -> bool {
+        let Slot { is_placed, position, effects, .. } = self.slots[inst];
+        let is_last =
+            |stack: &[Inst]| stack.last().is_none_or(|&last| self.slots[last].position <= position);
+        let is_expression = match module.op(inst) {
+            Op::Var | Op::Let => false,
+            Op::Builtin(_) | Op::Bitcast => !(self.rules.needs_statement)(inst),
+            _ => true,
         };
-        module.name(result).is_none()
-            && !matches!(module.op(inst), Op::Var | Op::Let)
-            && !(self.rules.needs_statement)(inst)
-            && match self.effects(inst) {
-                Effects::Pure => true,
-                Effects::Reads => is_last(&self.unplaced_writes),
+        is_expression
+            && !is_placed
+            && match effects {
+                None | Some(Effects::Pure) => true,
+                Some(Effects::Reads) => is_last(&self.unplaced_writes),
                 _ => is_last(&self.unplaced),
             }
     }

@@ -4,6 +4,7 @@ pub mod inlining;
 pub mod names;
 pub mod precedence;
 pub mod shapes;
+mod words;
 
 /// Starts a line. Deeper blocks are indented no further, so that the text stays linear in the module.
 pub fn indent(out: &mut String, depth: usize) {

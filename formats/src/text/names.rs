@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use shaderpass_runtime::prelude::*;
+
+use super::words::{Space, Word, Words};
 
 /// What a language allows as a name.
 pub struct Lexicon {
-    /// The nearest thing to a name that is an identifier, and not a keyword.
+    /// The nearest thing to a name that is an identifier, and not a keyword. It borrows only a
+    /// name that needs no change.
     pub identifier: fn(&str) -> Cow<'_, str>,
     /// Whether the writer may need a word anywhere, so that nothing may shadow it.
     pub is_needed: fn(&str) -> bool,
@@ -31,92 +33,27 @@ pub fn with_only(name: &str, is_allowed: fn(char) -> bool) -> Cow<'_, str> {
     stem.replace(|c| !is_allowed(c), "_").into()
 }
 
-/// What a name space knows of a word.
-#[derive(Clone, Copy, Default)]
-struct Word {
-    is_taken: bool,
-    /// Whether an author gave it, so that a generated name must leave it.
-    is_wanted: bool,
-    /// The last suffix that was tried after it.
-    suffix: u32,
-}
-
-/// One name space.
-#[derive(Default)]
-struct Scope<'a>(FxHashMap<Cow<'a, str>, Word>);
-
-impl<'a> Scope<'a> {
-    fn word(&mut self, word: impl Into<Cow<'a, str>>) -> &mut Word {
-        self.0.entry(word.into()).or_default()
-    }
-
-    fn want(&mut self, names: impl IntoIterator<Item = &'a str>) {
-        names.into_iter().for_each(|name| self.word(name).is_wanted = true);
-    }
-
-    fn claim(
-        &mut self,
-        lexicon: &Lexicon,
-        given: Option<&'a str>,
-        fallback: &'a str,
-        is_barred: impl Fn(&str) -> bool,
-    ) -> Cow<'a, str> {
-        let base = (lexicon.identifier)(given.unwrap_or(fallback));
-        let word = self.word(base.clone());
-        if !word.is_taken && (!word.is_wanted || Some(&*base) == given) && !is_barred(&base) {
-            word.is_taken = true;
-            return base;
-        }
-        for suffix in word.suffix + 1.. {
-            let name =
-                [base.trim_end_matches('_'), "_", itoa::Buffer::new().format(suffix)].concat();
-            if !self.0.get(&*name).is_some_and(|it| it.is_taken || it.is_wanted)
-                && !is_barred(&name)
-            {
-                self.word(name.clone()).is_taken = true;
-                self.word(base).suffix = suffix;
-                return name.into();
-            }
-        }
-        base
-    }
-}
-
 pub struct Names<'a> {
     module: &'a Module,
     lexicon: &'static Lexicon,
-    pub values: Table<Value, Cow<'a, str>>,
-    pub functions: Table<Function, String>,
+    words: Words<'a>,
+    values: Table<Value, Word>,
+    functions: Table<Function, Word>,
     pub structs: Table<Type, String>,
     pub members: Table<Type, Vec<String>>,
-    /// The names of structs, and of values that a module-scope expression may spell.
-    never_shadowed: FxHashSet<String>,
-    globals: Scope<'a>,
-    locals: Scope<'a>,
+    /// The authors' names of the locals of the functions entered so far.
+    wishes: Table<Value, Word>,
     /// The locals of the open blocks, oldest first.
-    open: Vec<&'a str>,
-    /// The last function that mentioned each module-scope value.
-    mentions: Table<Value, Option<Function>>,
+    open: Vec<Word>,
 }
 
 impl<'a> Names<'a> {
     /// Names the functions and the values of the module, but not its structs.
     pub fn new(module: &'a Module, lexicon: &'static Lexicon) -> Self {
-        let (values, functions, structs, members, never_shadowed, globals, locals, open, mentions) =
-            Default::default();
-        let mut names = Self {
-            module,
-            lexicon,
-            values,
-            functions,
-            structs,
-            members,
-            never_shadowed,
-            globals,
-            locals,
-            open,
-            mentions,
-        };
+        let (values, functions, structs, members, wishes, open) = Default::default();
+        let words = Words::new(lexicon.identifier);
+        let mut names =
+            Self { module, lexicon, words, values, functions, structs, members, wishes, open };
         let is_declared = |&value: &Value| {
             module
                 .def(value)
@@ -130,107 +67,145 @@ impl<'a> Names<'a> {
         let (entries, helpers): (Vec<_>, Vec<_>) =
             module.functions().into_iter().partition(|&f| module.stage(f).is_some());
 
-        let scope = &mut names.globals;
         if lexicon.calls_builtins_by_name {
-            let calls = module.find_all::<BuiltinCall>();
-            calls.into_iter().for_each(|call| scope.word(call.function.name()).is_taken = true);
+            for call in module.find_all::<BuiltinCall>() {
+                names.words.take(Space::Global, call.function.name());
+            }
         }
-        scope.want(overrides.iter().chain(&others).filter_map(|&value| module.name(value)));
-        scope.want(entries.iter().chain(&helpers).map(|&function| module.function_name(function)));
-        scope.want(module.structs().into_iter().filter_map(|ty| module.struct_name(ty)));
+        let wanted = (overrides.iter().chain(&others).filter_map(|&value| module.name(value)))
+            .chain(entries.iter().chain(&helpers).map(|&function| module.function_name(function)))
+            .chain(module.structs().into_iter().filter_map(|ty| module.struct_name(ty)));
+        wanted.for_each(|name| _ = names.words.want(Space::Global, name));
         // The host knows entry points and overrides by name, so they choose first.
         for (functions, values) in [(entries, overrides), (helpers, others)] {
             for function in functions {
                 names.functions[function] =
-                    names.claim_global(Some(module.function_name(function)), "f").into();
+                    names.claim_global(Some(module.function_name(function)), "f");
             }
             for value in values {
                 let fallback =
                     if module.def_as::<Let>(value).is_some() { "initial" } else { "global" };
                 names.values[value] = names.claim_global(module.name(value), fallback);
+                // A module-scope expression may be spelled inside any function.
                 if module.def_as::<Var>(value).is_none()
                     && module.uses(value).iter().any(|user| module.function_of(user.inst).is_none())
                 {
-                    names.never_shadowed.insert(names.values[value].to_string());
+                    names.words.never_shadow(names.values[value]);
                 }
             }
         }
         names
     }
 
-    /// A name at module scope that is made from another.
-    #[cfg(feature = "hlsl")]
-    pub fn derive_global(&mut self, name: String) -> String {
-        let mut candidates =
-            (0..).map(|number| if number == 0 { name.clone() } else { format!("{name}_{number}") });
-        let free = candidates.find(|it| !self.globals.0.contains_key(&**it)).unwrap_or_default();
-        self.globals.word(free.clone()).is_taken = true;
-        free
+    /// Empty for a value that is not declared.
+    #[inline]
+    pub fn value(&self, value: Value) -> &str {
+        self.words.text(self.values[value])
     }
 
-    fn claim_global(&mut self, given: Option<&'a str>, fallback: &'a str) -> Cow<'a, str> {
+    #[cfg(feature = "hlsl")]
+    #[inline]
+    pub fn is_declared(&self, value: Value) -> bool {
+        self.values[value] != Word::default()
+    }
+
+    pub fn function(&self, function: Function) -> &str {
+        self.words.text(self.functions[function])
+    }
+
+    /// A name at module scope that is made from another.
+    #[cfg(feature = "hlsl")]
+    pub fn derive_global(&mut self, name: String) -> &str {
+        let wish = self.words.intern(name);
+        let word = self.words.choose(Space::Global, wish, false, |_, _| false);
+        self.words.text(word)
+    }
+
+    fn claim_global(&mut self, given: Option<&'a str>, fallback: &'a str) -> Word {
         let Lexicon { is_needed, is_needed_globally, .. } = self.lexicon;
-        self.globals.claim(self.lexicon, given, fallback, |word| {
-            is_needed(word) || is_needed_globally(word)
+        let wish = self.words.intern(given.unwrap_or(fallback));
+        self.words.choose(Space::Global, wish, given.is_some(), |words, word| {
+            is_needed(words.text(word)) || is_needed_globally(words.text(word))
         })
     }
 
     pub fn name_struct(&mut self, ty: Type, fallback: &'a str) {
-        self.structs[ty] = self.claim_global(self.module.struct_name(ty), fallback).into();
-        self.never_shadowed.insert(self.structs[ty].clone());
+        let word = self.claim_global(self.module.struct_name(ty), fallback);
+        self.words.never_shadow(word);
+        self.structs[ty] = self.words.text(word).to_owned();
     }
 
     pub fn name_members(&mut self, ty: Type, members: &[Member]) {
-        let mut scope = Scope::default();
-        scope.want(members.iter().map(|member| member.name.as_str()));
-        let is_barred =
-            |word: &str| self.lexicon.members_hide_types && self.never_shadowed.contains(word);
-        let claim = |name| scope.claim(self.lexicon, Some(name), "member", is_barred).into_owned();
-        self.members[ty] = members.iter().map(|member| member.name.as_str()).map(claim).collect();
+        let (words, hide_types) = (&mut self.words, self.lexicon.members_hide_types);
+        words.reopen(Space::Member);
+        let wishes: Vec<_> =
+            members.iter().map(|member| words.want(Space::Member, member.name.clone())).collect();
+        let claim = |wish| {
+            let is_barred = |words: &Words<'_>, word| hide_types && words.is_never_shadowed(word);
+            let word = words.choose(Space::Member, wish, true, is_barred);
+            words.text(word).to_owned()
+        };
+        self.members[ty] = wishes.into_iter().map(claim).collect();
     }
 
     /// Starts on a function, whose locals may shadow anything that it does not mention.
     pub fn enter_function(&mut self, function: Function) {
         let module = self.module;
-        self.locals = Scope::default();
+        self.words.reopen(Space::Local);
         self.open.clear();
-        self.locals
-            .want(module.params(function).into_iter().filter_map(|param| module.name(param)));
+        module.params(function).into_iter().for_each(|param| self.want(param));
         for inst in module.walk(module.body(function)) {
-            self.locals.want(module.result(inst).and_then(|result| module.name(result)));
+            if let Some(result) = module.result(inst) {
+                self.want(result);
+            }
             match module.op(inst) {
                 Op::Call(callee) => {
-                    self.locals.word(self.functions[callee].clone()).is_taken = true
+                    self.words.claim(Space::Local, self.functions[callee]).is_taken = true
                 }
                 Op::Builtin(builtin) if self.lexicon.calls_builtins_by_name => {
-                    self.locals.word(builtin.name()).is_taken = true;
+                    self.words.take(Space::Local, builtin.name());
                 }
                 _ => {}
             }
             // No local has a name yet.
-            for &value in module.operands(inst).iter().filter(|&&it| !self.values[it].is_empty()) {
-                if self.mentions[value].replace(function) != Some(function) {
-                    self.locals.word(self.values[value].clone()).is_taken = true;
+            for &value in module.operands(inst) {
+                if self.values[value] != Word::default() {
+                    self.words.claim(Space::Local, self.values[value]).is_taken = true;
                 }
             }
         }
     }
 
+    #[inline]
+    fn want(&mut self, local: Value) {
+        if let Some(name) = self.module.name(local) {
+            self.wishes[local] = self.words.want(Space::Local, name);
+        }
+    }
+
+    fn claim_local(&mut self, given: Option<Word>, fallback: &'a str) -> Word {
+        let wish = given.unwrap_or_else(|| self.words.intern(fallback));
+        self.words.choose(Space::Local, wish, given.is_some(), |words, word| {
+            words.is_never_shadowed(word) || (self.lexicon.is_needed)(words.text(word))
+        })
+    }
+
     /// A name that stays taken to the end of the function.
-    pub fn claim_local(&mut self, given: Option<&'a str>, fallback: &'a str) -> Cow<'a, str> {
-        let is_barred =
-            |word: &str| (self.lexicon.is_needed)(word) || self.never_shadowed.contains(word);
-        self.locals.claim(self.lexicon, given, fallback, is_barred)
+    pub fn temporary(&mut self, wish: &'a str) -> String {
+        let word = self.claim_local(None, wish);
+        self.words.text(word).to_owned()
     }
 
     /// Names a value until its block ends.
     pub fn declare(&mut self, value: Value, fallback: &'a str) -> &str {
-        let given = self.module.name(value);
-        let name = self.claim_local(given, fallback);
+        let given = Some(self.wishes[value]).filter(|&wish| wish != Word::default());
+        let word = self.claim_local(given, fallback);
         // A generated name is never given out again, since the function's preamble may want one.
-        self.open.extend(given.filter(|&given| given == name));
-        self.values[value] = name;
-        &self.values[value]
+        if given == Some(word) {
+            self.open.push(word);
+        }
+        self.values[value] = word;
+        self.words.text(word)
     }
 
     pub fn enter_block(&self) -> usize {
@@ -238,6 +213,8 @@ impl<'a> Names<'a> {
     }
 
     pub fn leave_block(&mut self, mark: usize) {
-        self.open.drain(mark..).for_each(|name| self.locals.word(name).is_taken = false);
+        for word in self.open.drain(mark..) {
+            self.words.claim(Space::Local, word).is_taken = false;
+        }
     }
 }

@@ -11,24 +11,35 @@ pub enum Level {
     Sum,
     Shift,
     Comparison,
-    /// `&&`, `||`, `&`, `|` or `^`, each of which mixes only with itself.
-    Chain(&'static str),
+    // Each of these five mixes only with itself.
+    BitAnd,
+    BitXor,
+    BitOr,
+    And,
+    Or,
     /// Looser than any expression: the limit where none needs parentheses.
     #[cfg(feature = "hlsl")]
     Argument,
 }
 
 impl Level {
-    /// The level of an operator, and the loosest that its left and right operands may be. The left
-    /// may also be a chain of the same operator.
+    /// Whether an operator of this level can follow a left operand of that one, as in `a & b & c`.
+    pub fn continues(self, left: Self) -> bool {
+        self == left && self > Self::Comparison
+    }
+
+    /// The level of an operator, and the loosest that its left and right operands may be.
     pub fn of(symbol: &'static str) -> [Self; 3] {
         use Level::*;
         match symbol {
             "*" | "/" | "%" => [Product, Product, Unary],
             "+" | "-" => [Sum, Sum, Product],
             "<<" | ">>" => [Shift, Unary, Unary],
-            "&&" | "||" => [Chain(symbol), Comparison, Comparison],
-            "&" | "|" | "^" => [Chain(symbol), Unary, Unary],
+            "&" => [BitAnd, Unary, Unary],
+            "^" => [BitXor, Unary, Unary],
+            "|" => [BitOr, Unary, Unary],
+            "&&" => [And, Comparison, Comparison],
+            "||" => [Or, Comparison, Comparison],
             // A shift would be allowed, but `a < b >> c` starts like a template.
             _ => [Comparison, Sum, Sum],
         }

@@ -13,11 +13,27 @@ pub fn add_twin(module: &mut Module, old: Var, pointer: Pointer) -> Value {
     twin
 }
 
-/// Whether the first operand of an instruction points into memory that the host sees.
-pub fn touches_buffer(module: &Module, inst: Inst) -> bool {
-    let pointer = || module.target(*module.operands(inst).first()?);
-    matches!(module.op(inst), Op::Load | Op::Store | Op::Builtin(_))
-        && pointer().is_some_and(|to| to.space.is_host_shared())
+/// The loads, stores and builtin calls on these pointers, and on the parts of them that pass a test.
+pub fn accesses(
+    module: &Module,
+    pointers: impl IntoIterator<Item = Value>,
+    test: impl Fn(Value) -> bool,
+) -> Vec<Inst> {
+    let (mut pending, mut found) = (Vec::from_iter(pointers), Vec::new());
+    while let Some(pointer) = pending.pop() {
+        if !test(pointer) {
+            continue;
+        }
+        for Use { inst, index } in module.uses(pointer) {
+            match module.op(inst) {
+                Op::Access | Op::Let => pending.extend(module.result(inst)),
+                Op::Load | Op::Store | Op::Builtin(_) if index == 0 => found.push(inst),
+                _ => {}
+            }
+        }
+    }
+    found.sort_unstable();
+    found
 }
 
 /// The variables of the root block in the spaces that pass a test.

@@ -1,7 +1,7 @@
 use shaderpass::prelude::*;
 
 use super::parts::{LONGEST_UNROLLED, check_splittable};
-use super::retype::touches_buffer;
+use super::retype::accesses;
 
 /// Loads and stores the structs and arrays of buffers part by part.
 ///
@@ -9,18 +9,18 @@ use super::retype::touches_buffer;
 /// column too. And no value has a type with an explicit layout, which Vulkan allows only in buffers.
 #[pass(allows(any))]
 pub fn split_buffer_accesses(module: &mut Module) -> PassResult {
-    let has_parts = |module: &Module, inst| {
-        let is_whole = |to: Pointer| to.pointee.as_lanes().is_none();
-        matches!(module.op(inst), Op::Load | Op::Store)
-            && touches_buffer(module, inst)
-            && module.target(module.operands(inst)[0]).is_some_and(is_whole)
+    let has_parts = |pointer| {
+        let is_whole = |to: Pointer| to.space.is_host_shared() && to.pointee.as_lanes().is_none();
+        module.target(pointer).is_some_and(is_whole)
     };
-    let wholes = module.find_where(has_parts);
+    let params = module.functions().into_iter().flat_map(|function| module.params(function));
+    let mut wholes = accesses(module, params.chain(module.globals()), has_parts);
+    wholes.retain(|&inst| matches!(module.op(inst), Op::Load | Op::Store));
     if wholes.is_empty() {
         return Ok(());
     }
-    check_splittable(module, wholes.into_iter().map(|inst| (inst, module.operands(inst)[0])))?;
-    module.rewrite_where(has_parts, |b, inst: Inst| {
+    check_splittable(module, wholes.iter().map(|&inst| (inst, module.operands(inst)[0])))?;
+    module.rewrite_each(wholes, |b, inst: Inst| {
         let operands = b.operands(inst);
         let ty = b.target(operands[0])?.pointee;
         match operands[..] {

@@ -1,7 +1,7 @@
 use shaderpass::prelude::*;
 
 use super::byte_place::{BytePlace, add_twins, elements};
-use crate::buffers::retype::{retire, touches_buffer};
+use crate::buffers::retype::{accesses, retire};
 use crate::{SpecializePointerArguments, SplitBufferAccesses};
 
 /// Makes each storage buffer one of `bytes`, reached by offsets that follow WGSL's layout.
@@ -27,7 +27,8 @@ pub fn address_buffers_by_byte(module: &mut Module) -> PassResult {
     if twins.is_empty() {
         return Ok(());
     }
-    module.rewrite_where(touches_buffer, |b, inst: Inst| {
+    let work = accesses(module, twins.keys().copied(), |_| true);
+    module.rewrite_each(work, |b, inst: Inst| {
         let operands = b.operands(inst);
         let ty = b.target(*operands.first()?)?.pointee;
         let place = b.before(inst, || BytePlace::of(b, &twins, operands[0]))?;

@@ -12,7 +12,7 @@ pub fn expand_hlsl_builtins(module: &mut Module) {
     let may_be_missing = |module: &Module, inst| {
         matches!(module.op(inst), Op::Builtin(_) | Op::Binary(BinaryOp::Rem) | Op::Bitcast)
     };
-    module.rewrite_where(may_be_missing, |b, inst: Inst| match b.op(inst) {
+    module.rewrite_each(module.find_where(may_be_missing), |b, inst: Inst| match b.op(inst) {
         Op::Builtin(_) => {
             let call = b.view(inst).filter(|_| b.function().is_some())?;
             (expansions::expand(b, &call))

@@ -1,7 +1,7 @@
 use shaderpass::prelude::*;
 
 use super::byte_place::{BytePlace, add_twins, elements};
-use crate::buffers::retype::{retire, touches_buffer};
+use crate::buffers::retype::{accesses, retire};
 use crate::{SpecializePointerArguments, SplitBufferAccesses};
 
 /// The size of a register of a constant buffer.
@@ -35,7 +35,8 @@ pub fn flatten_uniform_buffers(module: &mut Module) -> PassResult {
     if twins.is_empty() {
         return Ok(());
     }
-    module.rewrite_where(touches_buffer, |b, Load { pointer, result, .. }: Load| {
+    let work = accesses(module, twins.keys().copied(), |_| true);
+    module.rewrite_each(work, |b, Load { pointer, result, .. }: Load| {
         let ty = Some(b.ty(result)).filter(|&ty| !b.is_aggregate(ty))?;
         let mut place = BytePlace::of(b, &twins, pointer)?;
         if !b.is_global(place.buffer) {

@@ -26,7 +26,7 @@ pub fn wrap_signed_arithmetic(module: &mut Module) {
         matches!(module.op(inst), Op::Binary(Add | Sub | Mul) | Op::Unary(Neg))
             && module.result(inst).is_some_and(is_signed)
     };
-    module.rewrite_where(may_overflow, |b, inst: Inst| {
+    module.rewrite_each(module.find_where(may_overflow), |b, inst: Inst| {
         let (op, signed) = (b.op(inst), b.ty(b.result(inst)?).scalar()?);
         if steps.contains(&inst) || b.function().is_none() {
             return None;

@@ -9,7 +9,7 @@ use super::range::Ranges;
 /// and an index into a binding array of unknown length.
 #[pass(allows(any))]
 pub fn clamp_indices(module: &mut Module, ranges: &Ranges) {
-    module.rewrite_where(may_stray, |b, inst: Inst| {
+    module.rewrite_each(module.find_where(may_stray), |b, inst: Inst| {
         match b.op(inst) {
             Op::Access => {
                 b.view(inst).into_iter().for_each(|access| clamp_access(b, ranges, &access))

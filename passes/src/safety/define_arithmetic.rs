@@ -19,7 +19,7 @@ pub fn define_arithmetic(module: &mut Module, ranges: &Ranges) {
                 | Op::Builtin(ExtractBits | InsertBits | Clamp | Smoothstep)
         )
     };
-    module.rewrite_where(may_be_undefined, |b, inst: Inst| {
+    module.rewrite_each(module.find_where(may_be_undefined), |b, inst: Inst| {
         // Overrides are evaluated by us, not by the target.
         b.function()?;
         match b.op(inst) {

@@ -19,7 +19,7 @@ pub fn expand_spirv_builtins(module: &mut Module) {
         }
         _ => false,
     };
-    module.rewrite_where(may_be_missing, |b, inst: Inst| {
+    module.rewrite_each(module.find_where(may_be_missing), |b, inst: Inst| {
         b.function()?;
         match b.op(inst) {
             Op::Builtin(_) => {

@@ -13,25 +13,28 @@ pub fn spill_indexed_values(module: &mut Module) {
     let is_dynamic = |module: &Module, inst| {
         module.operands(inst).iter().skip(1).any(|&it| !module.is_constant(it))
     };
-    module.rewrite_where(is_dynamic, |b, Access { base, indices, .. }: Access| {
-        let function = b.function().filter(|_| b.is_constructible(b.ty(base)))?;
-        let dynamic = indices.iter().position(|&index| !b.is_constant(index))?;
-        let indexed = indices[..dynamic]
-            .iter()
-            .try_fold(b.ty(base), |ty, &index| b.element_type(ty, b.as_index(index)?))?;
-        if indexed.is_vector() {
-            return None;
-        }
-        let home = *homes.entry(base).or_insert_with(|| match b.def(base) {
-            _ if b.is_constant(base) || b.is_global(base) => {
-                let table = b.add_global("table", AddressSpace::Private, b.ty(base));
-                b.def(table).into_iter().for_each(|var| b.push_operand(var, base));
-                table
+    module.rewrite_each(
+        module.find_where(is_dynamic),
+        |b, Access { base, indices, .. }: Access| {
+            let function = b.function().filter(|_| b.is_constructible(b.ty(base)))?;
+            let dynamic = indices.iter().position(|&index| !b.is_constant(index))?;
+            let indexed = indices[..dynamic]
+                .iter()
+                .try_fold(b.ty(base), |ty, &index| b.element_type(ty, b.as_index(index)?))?;
+            if indexed.is_vector() {
+                return None;
             }
-            def => b.at(def.map_or(Position::Start(b.body(function)), Position::After), || {
-                b.var("indexed", base)
-            }),
-        });
-        Some(b.load(b.access(home, indices)))
-    });
+            let home = *homes.entry(base).or_insert_with(|| match b.def(base) {
+                _ if b.is_constant(base) || b.is_global(base) => {
+                    let table = b.add_global("table", AddressSpace::Private, b.ty(base));
+                    b.def(table).into_iter().for_each(|var| b.push_operand(var, base));
+                    table
+                }
+                def => b.at(def.map_or(Position::Start(b.body(function)), Position::After), || {
+                    b.var("indexed", base)
+                }),
+            });
+            Some(b.load(b.access(home, indices)))
+        },
+    );
 }

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 use shaderpass::prelude::*;
 
-use crate::buffers::retype::{add_twin, buffers, retire, touches_buffer};
+use crate::buffers::retype::{accesses, add_twin, buffers, retire};
 use crate::{SpecializePointerArguments, SplitBufferAccesses};
 
 /// Declares the two-row and `f16` matrices of uniform buffers as separate columns.
@@ -24,7 +24,8 @@ pub fn split_uniform_matrices(module: &mut Module) -> PassResult {
     if twins.is_empty() {
         return Ok(());
     }
-    module.rewrite_where(touches_buffer, |b, Load { pointer, result, .. }: Load| {
+    let work = accesses(module, twins.keys().copied(), |_| true);
+    module.rewrite_each(work, |b, Load { pointer, result, .. }: Load| {
         let (var, path) = b.access_path(pointer);
         let &(twin, ty) = twins.get(&var).filter(|_| !b.is_aggregate(b.ty(result)))?;
         Some(load(b, twin, ty, &path))

@@ -17,7 +17,7 @@ pub fn expand_glsl_builtins(module: &mut Module) {
         }
         op => matches!(op, Op::Builtin(StorageFence | TextureFence | WorkgroupFence)),
     };
-    module.rewrite_where(is_missing, |b, call: BuiltinCall| {
+    module.rewrite_each(module.find_where(is_missing), |b, call: BuiltinCall| {
         match (call.function, &call.args[..]) {
             (Inverse, &[matrix]) if b.function().is_some() => {
                 let inverter =

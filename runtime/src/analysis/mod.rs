@@ -49,8 +49,10 @@ pub trait Analysis: Send + Sync + Sized + 'static {
 
 type Entries = Vec<(Revision, Arc<dyn Any + Send + Sync>)>;
 
+/// Boxed, so that the compiler knows that nothing in a borrowed module changes, and need not read
+/// it again after each write.
 #[derive(Default)]
-pub(crate) struct Cache(Mutex<Entries>);
+pub(crate) struct Cache(Box<Mutex<Entries>>);
 
 impl Cache {
     fn entries(&self) -> MutexGuard<'_, Entries> {
@@ -60,7 +62,7 @@ impl Cache {
 
 impl Clone for Cache {
     fn clone(&self) -> Self {
-        Self(Mutex::new(self.entries().clone()))
+        Self(Box::new(Mutex::new(self.entries().clone())))
     }
 }
 

@@ -135,7 +135,7 @@ impl Machine<'_, '_> {
         let module = self.program.module;
         let reaches = |user| module.function_of(user).is_none() || self.program.order[user] > 0;
         module.result(inst).is_some_and(|it| {
-            module.values[it].pinned || module.use_iter(it).any(|user| reaches(user.inst))
+            module.pinned.contains(&it) || module.use_iter(it).any(|user| reaches(user.inst))
         })
     }
 

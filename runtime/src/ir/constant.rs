@@ -172,10 +172,11 @@ impl Module {
 
     #[inline]
     fn constant_data(&self, value: Value) -> Option<ConstantData> {
-        match self.values[self.unnamed_constant(value)].def {
-            Def::Constant(data) => Some(data),
-            _ => None,
-        }
+        let def = match &self.values[value].def {
+            &Def::Named(constant) => &self.values[constant].def,
+            def => def,
+        };
+        if let &Def::Constant(data) = def { Some(data) } else { None }
     }
 
     /// Whether a value is a constant.
@@ -232,6 +233,6 @@ impl Module {
     /// The value of an integer constant that can serve as an index.
     #[inline]
     pub fn as_index(&self, value: Value) -> Option<u32> {
-        self.as_literal(value)?.as_int()?.try_into().ok()
+        self.as_literal(value).filter(|it| it.scalar().is_integer())?.raw().try_into().ok()
     }
 }

@@ -3,14 +3,13 @@
 //! Invariant: the slot of each operand of each instruction that is not removed is in the use list
 //! of its value, and no other slot is in any.
 
+use std::iter::successors;
 use std::panic::Location;
 
 use super::ids::{Run, Slot};
 use super::module::{BlockData, Def, InstData, SlotData, ValueData};
 use super::walk::Step;
-use super::{
-    Access, Attributes, Block, Builder, Id, Inst, Io, Module, Op, Origin, Type, Use, Value,
-};
+use super::{Access, Attributes, Block, Builder, Id, Inst, Io, Module, Op, Origin, Type, Value};
 
 /// A place between instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +31,7 @@ pub enum Position {
 /// made it. Editing something that was removed, or an operand that is not there, does panic, and a
 /// pass that panics is rolled back.
 impl Module {
+    #[inline]
     fn link_use(&mut self, slot: Slot, value: Value) {
         self.operands[slot.index()] = value;
         let data = &mut self.values[value];
@@ -44,6 +44,7 @@ impl Module {
         }
     }
 
+    #[inline]
     fn unlink_use(&mut self, slot: Slot) {
         let SlotData { prev, next, .. } = self.slots[slot];
         let data = &mut self.values[self.operands[slot.index()]];
@@ -57,14 +58,18 @@ impl Module {
         }
     }
 
+    #[inline]
     fn attach_operands(&mut self, user: Inst, operands: &[Value]) {
-        self.insts[user].operands = Run::append(&mut self.operands, operands.iter().copied());
+        let start = self.operands.len() as u32;
+        self.insts[user].operands = Run { start, len: operands.len() as u32 };
         for &value in operands {
+            self.operands.push(value);
             let slot = Slot::at(self.slots.push(SlotData { user, prev: None, next: None }));
             self.link_use(slot, value);
         }
     }
 
+    #[inline]
     fn detach_operands(&mut self, user: Inst) {
         for slot in self.insts[user].operands.range() {
             self.unlink_use(Slot::at(slot));
@@ -100,6 +105,7 @@ impl Module {
         }
     }
 
+    #[inline]
     fn link_inst(&mut self, inst: Inst, (block, prev): (Block, Option<Inst>)) {
         let next = match prev {
             Some(prev) => self.insts[prev].next.replace(inst),
@@ -113,6 +119,7 @@ impl Module {
         (data.block, data.prev, data.next) = (block, prev, next);
     }
 
+    #[inline]
     fn unlink_inst(&mut self, inst: Inst) {
         let InstData { block, prev, next, .. } = self.insts[inst];
         match prev {
@@ -178,6 +185,7 @@ impl Module {
         block
     }
 
+    #[inline]
     #[track_caller]
     fn begin_edit(&mut self, inst: Inst) {
         self.check_live(inst);
@@ -209,35 +217,44 @@ impl Module {
     #[track_caller]
     pub fn remove(&mut self, inst: Inst) {
         self.begin_edit(inst);
-        let mut inner = Vec::new();
-        self.child_blocks(inst).for_each(|block| inner.extend(self.walk(block)));
-        self.unlink_inst(inst);
-        for inst in inner.into_iter().chain([inst]) {
-            self.detach_operands(inst);
-            self.insts[inst].removed = true;
-            self.insts[inst].edited_at = Some(Location::caller());
+        if self.insts[inst].first_block.is_some() {
+            let inner: Vec<_> = self.child_blocks(inst).flat_map(|it| self.walk(it)).collect();
+            for inst in inner {
+                self.insts[inst].edited_at = Some(Location::caller());
+                self.retire(inst);
+            }
         }
+        self.unlink_inst(inst);
+        self.retire(inst);
+    }
+
+    #[inline]
+    fn retire(&mut self, inst: Inst) {
+        self.detach_operands(inst);
+        self.insts[inst].removed = true;
     }
 
     /// Whether an instruction only computes a value, and nothing needs that value.
     #[inline]
     pub(crate) fn is_unused(&self, inst: Inst) -> bool {
-        let unused = |value| self.use_count(value) == 0 && !self.values[value].pinned;
-        !self.is_removed(inst)
+        let unused = |value| self.use_count(value) == 0 && !self.pinned.contains(&value);
+        self.result(inst).is_some_and(unused)
+            && !self.is_removed(inst)
             && self.op(inst).is_expression()
-            && self.result(inst).is_some_and(unused)
     }
 
     /// Removes the instruction that computes a value if it has no effects and no uses, and then
     /// likewise those that compute its operands. Variables and overrides stay.
     #[track_caller]
     pub fn remove_if_unused(&mut self, value: Value) {
-        let mut pending = smallvec::SmallVec::<[Value; 8]>::from_slice(&[value]);
-        while let Some(value) = pending.pop() {
+        let (mut pending, mut next) = (smallvec::SmallVec::<[Value; 8]>::new(), Some(value));
+        while let Some(value) = next {
             if let Some(inst) = self.def(value).filter(|&inst| self.is_unused(inst)) {
-                pending.extend_from_slice(self.operands(inst));
                 self.remove(inst);
+                let is_idle = |&&it: &&Value| self.use_count(it) == 0;
+                self.operands(inst).iter().filter(is_idle).for_each(|&it| pending.push(it));
             }
+            next = pending.pop();
         }
     }
 
@@ -361,16 +378,20 @@ impl Module {
         if old == new {
             return;
         }
-        for Use { inst, index } in
-            smallvec::SmallVec::<[_; 4]>::from_iter(self.use_iter(old)).into_iter().rev()
-        {
-            if test(inst) {
-                self.set_operand(inst, index, new);
+        // Oldest first, so that they keep their order.
+        let mut next = successors(self.values[old].first_use, |&slot| self.slots[slot].next).last();
+        while let Some(slot) = next {
+            let SlotData { user, prev, .. } = self.slots[slot];
+            if test(user) {
+                self.begin_edit(user);
+                self.unlink_use(slot);
+                self.link_use(slot, new);
             }
+            next = prev;
         }
-        if std::mem::take(&mut self.values[old].pinned) {
+        if !self.pinned.is_empty() && self.pinned.remove(&old) {
             self.revision.touch();
-            self.values[new].pinned = true;
+            self.pinned.insert(new);
             self.resize_arrays(old, new);
             for function in self.functions() {
                 let size = self.functions[function].workgroup_size.iter_mut().flatten();

@@ -213,9 +213,7 @@ impl Module {
     #[track_caller]
     pub fn set_workgroup_size(&mut self, function: Function, size: Option<[Value; 3]>) {
         self.check_function(function);
-        for &extent in size.iter().flatten() {
-            self.values[extent].pinned = true;
-        }
+        self.pinned.extend(size.iter().flatten());
         self.revision.set(&mut self.functions[function].workgroup_size, size);
     }
 

@@ -24,8 +24,8 @@ macro_rules! ids {
         impl $name {
             #[inline]
             pub(crate) const fn at(index: usize) -> Self {
-                assert!(index < u32::MAX as usize, "the module is too large");
-                Self(NonZeroU32::MIN.saturating_add(index as u32))
+                // An arena grows by one at a time, so it cannot pass the last id unseen.
+                Self(NonZeroU32::new((index as u32).wrapping_add(1)).expect("the module is too large"))
             }
 
             #[inline]
@@ -147,6 +147,20 @@ impl<K, V> Arena<K, V> {
     #[inline]
     pub fn len(&self) -> usize {
         self.items.len()
+    }
+
+    /// The items that were made later.
+    #[inline]
+    pub fn after(&self, key: K) -> &[V]
+    where
+        K: Id,
+    {
+        &self.items[key.index() + 1..]
+    }
+
+    #[inline]
+    pub fn iter(&self) -> std::slice::Iter<'_, V> {
+        self.items.iter()
     }
 
     /// Appends an item and returns its position.

@@ -7,7 +7,7 @@
 use std::panic::Location;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constant::{ConstantData, Constants};
 use super::ids::{Arena, Run, Slot, Symbol};
@@ -57,6 +57,8 @@ pub struct Module {
     pub(crate) call_sites: Vec<(Inst, Option<u32>)>,
     /// One op of each kind that was ever made.
     pub(crate) kinds: [Option<Op>; Op::KINDS],
+    /// The values that an array length or a workgroup size names. Those are in no use list.
+    pub(crate) pinned: FxHashSet<Value>,
     pub(crate) attributes: FxHashMap<Value, Attributes>,
     pub(crate) filters: FxHashMap<Option<Function>, Vec<DiagnosticFilter>>,
     pub(crate) extensions: Vec<String>,
@@ -82,13 +84,11 @@ pub(crate) struct ValueData {
     /// The newest use.
     pub first_use: Option<Slot>,
     pub use_count: u32,
-    /// Whether an array length or a workgroup size names it. Those are not in the use list.
-    pub pinned: bool,
 }
 
 impl ValueData {
     pub fn new(ty: Type, def: Def) -> Self {
-        Self { ty, def, name: None, first_use: None, use_count: 0, pinned: false }
+        Self { ty, def, name: None, first_use: None, use_count: 0 }
     }
 }
 
@@ -162,6 +162,7 @@ impl Module {
             value_lists: Vec::new(),
             call_sites: Vec::new(),
             kinds: [None; Op::KINDS],
+            pinned: FxHashSet::default(),
             attributes: FxHashMap::default(),
             filters: FxHashMap::default(),
             extensions: Vec::new(),

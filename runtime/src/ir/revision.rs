@@ -29,6 +29,7 @@ impl Clock {
     }
 
     /// Records the making or naming of an instruction.
+    #[inline]
     pub fn touch_new(&mut self) {
         if self.next.is_multiple_of(BATCH) {
             self.next = UNRESERVED.fetch_add(BATCH, Ordering::Relaxed);
@@ -38,6 +39,7 @@ impl Clock {
     }
 
     /// Records any other edit.
+    #[inline]
     pub fn touch(&mut self) {
         self.lasting_edits += 1;
         self.touch_new();

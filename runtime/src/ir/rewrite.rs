@@ -33,21 +33,10 @@ impl Module {
         self.rewrite_each(self.find_ops(V::matches), visit);
     }
 
-    /// [`rewrite`](Self::rewrite), on only the instructions that pass a test before it starts. That
-    /// is quicker where few do.
+    /// [`rewrite`](Self::rewrite), on only these instructions and in their order. That is quicker
+    /// where few need a visit: see [`find_where`](Self::find_where) and [`uses`](Self::uses).
     #[track_caller]
-    pub fn rewrite_where<V: View>(
-        &mut self,
-        test: impl Fn(&Self, Inst) -> bool,
-        visit: impl FnMut(&Builder<'_>, V) -> Option<Value>,
-    ) {
-        let work =
-            self.find_where(|module, inst| V::matches(module.op(inst)) && test(module, inst));
-        self.rewrite_each(work, visit);
-    }
-
-    #[track_caller]
-    fn rewrite_each<V: View>(
+    pub fn rewrite_each<V: View>(
         &mut self,
         work: Vec<Inst>,
         mut visit: impl FnMut(&Builder<'_>, V) -> Option<Value>,

@@ -24,6 +24,7 @@ pub(crate) struct Symbols {
 }
 
 impl Symbols {
+    #[inline]
     pub fn get(&self, symbol: Symbol) -> &str {
         &self.text[self.entries[symbol].text.range()]
     }

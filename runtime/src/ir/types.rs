@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::ids::Arena;
+use super::module::Def;
 use super::scalar::FIXED_TYPES;
 use super::structs::{MemberData, StructData};
 use super::{AccessMode, AddressSpace, Module, Predeclared, Scalar, Table, Texture, Type, Value};
@@ -231,7 +232,7 @@ impl Module {
             _ if inner_type(kind) == Some(Type::INVALID) => return Type::INVALID,
             TypeKind::Array { length: ArrayLength::Override(value), .. }
             | TypeKind::BindingArray { length: ArrayLength::Override(value), .. } => {
-                self.values[value].pinned = true;
+                self.pinned.insert(value);
             }
             _ => {}
         }
@@ -349,6 +350,7 @@ impl Module {
     }
 
     /// The type of a lane, column, element or member. Only structs look at the index.
+    #[inline]
     pub fn element_type(&self, ty: Type, index: u32) -> Option<Type> {
         match self.type_kind(ty) {
             TypeKind::Vector(scalar, _) => Some(scalar.into()),
@@ -393,9 +395,10 @@ impl Module {
     /// Marks the type of each value in use and of each function's result, and their parts.
     pub fn used_types(&self) -> Table<Type, bool> {
         let mut used = Table::new();
-        for inst in self.walk_all() {
-            let values = self.operands(inst).iter().copied().chain(self.result(inst));
-            values.for_each(|value| used[self.ty(value)] = true);
+        for value in self.values.iter() {
+            if value.use_count > 0 || matches!(value.def, Def::Result(it) if !self.is_removed(it)) {
+                used[value.ty] = true;
+            }
         }
         for function in self.function_iter() {
             let params = self.param_slice(function).iter().map(|&param| self.ty(param));

@@ -35,6 +35,7 @@ impl Fault {
 pub(crate) enum Inferred {
     Nothing,
     Type(Type),
+    Pointer(Pointer),
     Kind(TypeKind),
     Predeclared(Predeclared),
 }
@@ -45,16 +46,18 @@ impl Inferred {
         match self {
             Self::Nothing => None,
             Self::Type(ty) => Some(ty),
+            Self::Pointer(to) => Some(module.intern_type(TypeKind::Pointer(to))),
             Self::Kind(kind) => Some(module.intern_type(kind)),
             Self::Predeclared(which) => Some(module.predeclared_type(which)),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is(self, module: &Module, ty: Option<Type>) -> bool {
         match (self, ty) {
             (Self::Nothing, None) => true,
             (Self::Type(inferred), Some(ty)) => inferred == ty,
+            (Self::Pointer(to), Some(ty)) => module.as_pointer(ty) == Some(to),
             (Self::Kind(kind), Some(ty)) => module.type_kind(ty) == kind,
             (Self::Predeclared(which), Some(ty)) => module.as_predeclared(ty) == Some(which),
             _ => false,
@@ -63,6 +66,7 @@ impl Inferred {
 }
 
 /// An instruction, real or about to be built.
+#[derive(Clone, Copy)]
 pub(crate) struct Typing<'a> {
     pub module: &'a Module,
     pub operands: &'a [Value],
@@ -73,7 +77,7 @@ pub(crate) struct Typing<'a> {
 
 impl Typing<'_> {
     #[inline(always)]
-    pub fn infer(&self, op: Op) -> Result<Inferred, Fault> {
+    pub fn infer(self, op: Op) -> Result<Inferred, Fault> {
         let module = self.module;
         Ok(Inferred::Type(match op {
             Op::Binary(operator) => {
@@ -123,61 +127,61 @@ impl Typing<'_> {
         }))
     }
 
-    #[inline]
-    fn ty(&self, operand: usize) -> Type {
+    #[inline(always)]
+    fn ty(self, operand: usize) -> Type {
         self.module.ty(self.operands[operand])
     }
 
-    #[inline]
-    fn count(&self, wanted: usize) -> Result<(), Fault> {
-        let (found, plural) = (self.operands.len(), if wanted == 1 { "" } else { "s" });
-        if found != wanted {
-            return Err(Fault::new(format!(
-                "expected {wanted} operand{plural}, but found {found}"
-            )));
-        }
-        Ok(())
+    #[inline(always)]
+    fn count(self, wanted: usize) -> Result<(), Fault> {
+        if self.operands.len() == wanted { Ok(()) } else { Err(self.miscounted(wanted)) }
     }
 
-    #[inline]
-    fn types<const N: usize>(&self) -> Result<[Type; N], Fault> {
+    #[cold]
+    fn miscounted(self, wanted: usize) -> Fault {
+        let (found, plural) = (self.operands.len(), if wanted == 1 { "" } else { "s" });
+        Fault::new(format!("expected {wanted} operand{plural}, but found {found}"))
+    }
+
+    #[inline(always)]
+    fn types<const N: usize>(self) -> Result<[Type; N], Fault> {
         self.count(N).map(|()| std::array::from_fn(|index| self.ty(index)))
     }
 
     #[cold]
-    fn expected(&self, operand: usize, wanted: impl Display) -> Fault {
+    fn expected(self, operand: usize, wanted: impl Display) -> Fault {
         Fault::expected(self.module, operand, self.ty(operand), wanted)
     }
 
-    #[inline]
-    fn require(&self, operand: usize, holds: bool, wanted: &str) -> Result<(), Fault> {
+    #[inline(always)]
+    fn require(self, operand: usize, holds: bool, wanted: &str) -> Result<(), Fault> {
         if holds { Ok(()) } else { Err(self.expected(operand, wanted)) }
     }
 
-    #[inline]
-    fn require_type(&self, operand: usize, wanted: Type) -> Result<(), Fault> {
-        if self.ty(operand) != wanted {
-            return Err(
-                self.expected(operand, format_args!("a `{}`", self.module.type_name(wanted)))
-            );
-        }
-        Ok(())
+    #[inline(always)]
+    fn require_type(self, operand: usize, wanted: Type) -> Result<(), Fault> {
+        if self.ty(operand) == wanted { Ok(()) } else { Err(self.mistyped(operand, wanted)) }
+    }
+
+    #[cold]
+    fn mistyped(self, operand: usize, wanted: Type) -> Fault {
+        self.expected(operand, format_args!("a `{}`", self.module.type_name(wanted)))
     }
 
     #[inline]
-    fn exactly(&self, types: impl ExactSizeIterator<Item = Type>) -> Result<Inferred, Fault> {
+    fn exactly(self, types: impl ExactSizeIterator<Item = Type>) -> Result<Inferred, Fault> {
         self.count(types.len())?;
         types.enumerate().try_for_each(|(index, ty)| self.require_type(index, ty))?;
         Ok(Inferred::Nothing)
     }
 
     #[inline]
-    fn declared(&self) -> Result<Type, Fault> {
+    fn declared(self) -> Result<Type, Fault> {
         self.declared.ok_or_else(|| Fault::new("it needs a result type"))
     }
 
     #[inline]
-    fn unary(&self, operator: UnaryOp) -> Result<Type, Fault> {
+    fn unary(self, operator: UnaryOp) -> Result<Type, Fault> {
         let [ty] = self.types()?;
         let (test, wanted): (fn(Scalar) -> bool, _) = match operator {
             UnaryOp::Neg => {
@@ -189,7 +193,7 @@ impl Typing<'_> {
     }
 
     #[inline(always)]
-    fn pointer(&self) -> Result<Pointer, Fault> {
+    fn pointer(self) -> Result<Pointer, Fault> {
         let pointer =
             self.module.as_pointer(self.ty(0)).ok_or_else(|| self.expected(0, "a pointer"))?;
         let fits = self.module.is_constructible(pointer.pointee);
@@ -197,8 +201,8 @@ impl Typing<'_> {
             .map(|()| pointer)
     }
 
-    #[inline]
-    fn load(&self) -> Result<Type, Fault> {
+    #[inline(always)]
+    fn load(self) -> Result<Type, Fault> {
         self.count(1)?;
         let Pointer { space, pointee, access } = self.pointer()?;
         if !access.reads() {
@@ -207,8 +211,8 @@ impl Typing<'_> {
         Ok(pointee)
     }
 
-    #[inline]
-    fn store(&self) -> Result<(), Fault> {
+    #[inline(always)]
+    fn store(self) -> Result<(), Fault> {
         self.count(2)?;
         let Pointer { space, pointee, access } = self.pointer()?;
         if !access.writes() {
@@ -217,38 +221,49 @@ impl Typing<'_> {
         self.require_type(1, pointee)
     }
 
-    fn access(&self) -> Result<Inferred, Fault> {
+    #[inline(always)]
+    fn access(self) -> Result<Inferred, Fault> {
         let module = self.module;
         if self.operands.len() < 2 {
             return Err(Fault::new("expected a base and at least one index"));
         }
         let pointer = module.as_pointer(self.ty(0));
         let mut ty = pointer.map_or(self.ty(0), |pointer| pointer.pointee);
-        for (position, &index) in self.operands.iter().enumerate().skip(1) {
-            let is_integer = matches!(self.ty(position).as_lanes(), Some((s, 1)) if s.is_integer());
-            self.require(position, is_integer, "an integer")?;
-            let known = module.as_literal(index).and_then(|literal| literal.as_int());
-            let name = || module.type_name(ty);
-            let limit = module.element_count(ty).unwrap_or(u32::MAX);
-            if let Some(known) = known.filter(|known| !(0..limit.into()).contains(known)) {
-                return Err(Fault::at(position, format!("`{}` has no element {known}", name())));
-            }
-            if known.is_none() && module.type_kind(ty) == TypeKind::Struct {
-                return Err(Fault::at(
-                    position,
-                    format!("an index into `{}` must be a constant", name()),
-                ));
-            }
-            ty = (module.element_type(ty, known.unwrap_or(0) as u32))
-                .ok_or_else(|| Fault::at(0, format!("a `{}` cannot be indexed", name())))?;
+        for position in 1..self.operands.len() {
+            let index = self.operands[position];
+            let fits = match module.as_index(index) {
+                Some(known) => known < module.element_count(ty).unwrap_or(u32::MAX),
+                None => {
+                    is_integer(module.ty(index))
+                        && !module.is_constant(index)
+                        && module.type_kind(ty) != TypeKind::Struct
+                }
+            };
+            let part = module.element_type(ty, module.as_index(index).unwrap_or(0));
+            ty = part.filter(|_| fits).ok_or_else(|| self.bad_index(position, ty))?;
         }
-        Ok(match pointer {
-            Some(pointer) => Inferred::Kind(TypeKind::Pointer(Pointer { pointee: ty, ..pointer })),
-            None => Inferred::Type(ty),
-        })
+        Ok(pointer
+            .map_or(Inferred::Type(ty), |to| Inferred::Pointer(Pointer { pointee: ty, ..to })))
     }
 
-    fn at_byte(&self) -> Result<Type, Fault> {
+    /// Why an operand cannot index a type.
+    #[cold]
+    fn bad_index(self, position: usize, ty: Type) -> Fault {
+        let (module, name) = (self.module, self.module.type_name(ty));
+        let limit = module.element_count(ty).unwrap_or(u32::MAX);
+        match module.as_literal(self.operands[position]).and_then(|it| it.as_int()) {
+            _ if !is_integer(self.ty(position)) => self.expected(position, "an integer"),
+            Some(known) if !(0..limit.into()).contains(&known) => {
+                Fault::at(position, format!("`{name}` has no element {known}"))
+            }
+            None if module.type_kind(ty) == TypeKind::Struct => {
+                Fault::at(position, format!("an index into `{name}` must be a constant"))
+            }
+            _ => Fault::at(0, format!("a `{name}` cannot be indexed")),
+        }
+    }
+
+    fn at_byte(self) -> Result<Type, Fault> {
         let (module, [buffer, _], ty) = (self.module, self.types()?, self.declared()?);
         let whole = module.as_pointer(buffer);
         let whole = whole.filter(|whole| module.type_kind(whole.pointee) == TypeKind::Bytes);
@@ -268,7 +283,7 @@ impl Typing<'_> {
         }
     }
 
-    fn construct(&self) -> Result<Type, Fault> {
+    fn construct(self) -> Result<Type, Fault> {
         let (module, ty) = (self.module, self.declared()?);
         let Some(count) = module.element_count(ty).filter(|_| module.is_constructible(ty)) else {
             return Err(Fault::new(format!("a `{}` cannot be constructed", module.type_name(ty))));
@@ -294,7 +309,7 @@ impl Typing<'_> {
         Ok(ty)
     }
 
-    fn cast(&self, op: Op) -> Result<Type, Fault> {
+    fn cast(self, op: Op) -> Result<Type, Fault> {
         let ([from], to) = (self.types()?, self.declared()?);
         let bytes =
             |ty: Type| ty.as_lanes().filter(|(s, _)| *s != Scalar::Bool).map(|(s, n)| s.size() * n);
@@ -309,7 +324,7 @@ impl Typing<'_> {
         Ok(to)
     }
 
-    fn declaration(&self, op: Op) -> Result<Type, Fault> {
+    fn declaration(self, op: Op) -> Result<Type, Fault> {
         let (module, ty) = (self.module, self.declared()?);
         let held = match (op, module.as_pointer(ty)) {
             (Op::Var, Some(pointer)) => pointer.pointee,
@@ -327,6 +342,12 @@ impl Typing<'_> {
     }
 }
 
+#[inline]
+fn is_integer(ty: Type) -> bool {
+    matches!(ty.as_lanes(), Some((scalar, 1)) if scalar.is_integer())
+}
+
+#[inline]
 fn binary_result(operator: BinaryOp, lhs: Type, rhs: Type) -> Option<Type> {
     use BinaryOp::*;
     let scalar = lhs.scalar()?;

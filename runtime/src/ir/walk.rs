@@ -16,16 +16,26 @@ impl Module {
     /// The instructions of a block and of the blocks inside it, each owner before its blocks.
     #[inline]
     pub fn walk(&self, block: Block) -> impl Iterator<Item = Inst> {
-        successors(self.blocks[block].first, move |&inst| match &self.insts[inst] {
+        successors(self.blocks[block].first, move |&inst| self.follower(inst, block))
+    }
+
+    #[inline]
+    fn follower(&self, inst: Inst, outermost: Block) -> Option<Inst> {
+        match &self.insts[inst] {
             data if data.first_block.is_none() && data.next.is_some() => data.next,
-            _ => self.walk_on(inst, block),
-        })
+            _ => self.walk_on(inst, outermost),
+        }
     }
 
     /// What follows an instruction that has blocks, or that ends one.
     fn walk_on(&self, inst: Inst, outermost: Block) -> Option<Inst> {
-        let later = successors(Some(Step::Inst(inst)), |&step| self.step_after(step, outermost));
-        later.skip(1).find_map(|step| if let Step::Inst(inst) = step { Some(inst) } else { None })
+        let mut step = Step::Inst(inst);
+        loop {
+            step = self.step_after(step, outermost)?;
+            if let Step::Inst(next) = step {
+                return Some(next);
+            }
+        }
     }
 
     /// Every instruction: the root block's, then each function's in order.
@@ -37,7 +47,28 @@ impl Module {
     pub fn find_where(&self, test: impl Fn(&Self, Inst) -> bool) -> Vec<Inst> {
         let mut found = Vec::new();
         for block in self.outermost_blocks() {
-            found.extend(self.walk(block).filter(|&inst| test(self, inst)));
+            let mut next = self.blocks[block].first;
+            while let Some(mut inst) = next {
+                // Most are followed by the next in the arena. Counting along lets the processor
+                // run ahead, where following links would make it wait for each.
+                let mut data = &self.insts[inst];
+                let mut later = self.insts.after(inst).iter();
+                loop {
+                    if test(self, inst) {
+                        found.push(inst);
+                    }
+                    let successor = Inst::at(inst.position() + 1);
+                    match later.next() {
+                        Some(more)
+                            if data.next == Some(successor) && data.first_block.is_none() =>
+                        {
+                            (inst, data) = (successor, more)
+                        }
+                        _ => break,
+                    }
+                }
+                next = self.follower(inst, block);
+            }
         }
         found
     }
@@ -60,8 +91,8 @@ impl Module {
         successors(Some(Step::Enter(outermost)), move |&step| self.step_after(step, outermost))
     }
 
-    #[inline]
-    fn step_after(&self, step: Step, outermost: Block) -> Option<Step> {
+    #[inline(always)]
+    pub(crate) fn step_after(&self, step: Step, outermost: Block) -> Option<Step> {
         let after = |inst: Inst| {
             let data = &self.insts[inst];
             data.next.map_or(Step::Leave(data.block), Step::Inst)

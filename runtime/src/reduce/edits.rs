@@ -179,7 +179,7 @@ pub fn drop_unused(module: &mut Module) {
     }
     module.keep_functions_reached_from(roots);
     let is_unused =
-        |module: &Module, value| module.use_count(value) == 0 && !module.values[value].pinned;
+        |module: &Module, value| module.use_count(value) == 0 && !module.pinned.contains(&value);
     for inst in module.walk_all().collect::<Vec<_>>().into_iter().rev() {
         let has_no_effect = module.op(inst).effects() != Effects::Writes;
         if has_no_effect && module.result(inst).is_some_and(|it| is_unused(module, it)) {

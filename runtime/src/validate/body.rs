@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::types::TypeFaults;
 use super::{Checked, declarations, ensure, function_fault, inst_fault};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{
     Block, Def, Effects, Fault, Function, Id, Inferred, Inst, Module, Op, Slot, Stage, Step, Type,
     Typing, Value,
@@ -45,7 +46,8 @@ impl<'a> Walker<'a> {
     pub fn check_root(&mut self) -> Checked {
         let module = self.module;
         for inst in module.block_iter(module.root()) {
-            let checked = self.check_global(inst).and_then(|()| self.check_inst(inst, None));
+            let checked =
+                self.check_global(inst).and_then(|()| self.check_inst(module, inst, None));
             checked.map_err(|fault| inst_fault(module, inst, fault))?;
         }
         self.defined.clear();
@@ -69,14 +71,11 @@ impl<'a> Walker<'a> {
     pub fn check_function(&mut self, function: Function) -> Checked {
         let module = self.module;
         module.param_slice(function).iter().for_each(|&param| self.define(param));
-        for step in module.steps(module.body(function)) {
+        let mut next = Some(Step::Enter(module.body(function)));
+        while let Some(mut step) = next {
             match step {
                 Step::Enter(block) => self.enter(block),
-                Step::Inst(inst) => {
-                    let checked =
-                        self.check_inst(inst, Some(function)).and_then(|()| self.check_flow(inst));
-                    checked.map_err(|fault| inst_fault(module, inst, fault))?;
-                }
+                Step::Inst(first) => step = Step::Inst(self.check_run(module, first, function)?),
                 Step::Leave(block) if module.terminator(block).is_some() => self.leave(block),
                 Step::Leave(block) => {
                     return Err(match (module.blocks[block].last, module.owner(block)) {
@@ -92,11 +91,37 @@ impl<'a> Walker<'a> {
                     });
                 }
             }
+            next = module.step_after(step, module.body(function));
         }
         self.hide_from(0);
         Ok(())
     }
 
+    /// Checks instructions up to one that has blocks or ends its own, and returns that one.
+    fn check_run(
+        &mut self,
+        module: &Module,
+        mut inst: Inst,
+        function: Function,
+    ) -> Result<Inst, Diagnostic> {
+        loop {
+            let data = &module.insts[inst];
+            let mut checked = self.check_inst(module, inst, Some(function));
+            // Only these have a rule for their place.
+            if data.result.is_none() && data.op != Op::Store
+                || matches!(data.op, Op::Builtin(_) | Op::Override)
+            {
+                checked = checked.and_then(|()| self.check_flow(inst));
+            }
+            checked.map_err(|fault| inst_fault(module, inst, fault))?;
+            match data.next {
+                Some(next) if data.first_block.is_none() => inst = next,
+                _ => return Ok(inst),
+            }
+        }
+    }
+
+    #[inline]
     fn define(&mut self, value: Value) {
         self.visible[value.index()] = true;
         self.defined.push(value);
@@ -148,11 +173,19 @@ impl<'a> Walker<'a> {
         self.hide_from(scope.map_or(0, |scope| scope.start));
     }
 
-    fn check_inst(&mut self, inst: Inst, function: Option<Function>) -> Result<(), Fault> {
-        let module = self.module;
+    #[inline(always)]
+    fn check_inst(
+        &mut self,
+        module: &Module,
+        inst: Inst,
+        function: Option<Function>,
+    ) -> Result<(), Fault> {
         let (op, operands, result) = (module.op(inst), module.operands(inst), module.result(inst));
-        for (index, &operand) in operands.iter().enumerate() {
-            self.check_operand(inst, index, operand)?;
+        let first_slot = module.insts[inst].operands.start as usize;
+        for (slot, &operand) in (first_slot..).zip(operands) {
+            if !(is_linked(module, inst, slot, operand) && self.visible[operand.index()]) {
+                self.check_unseen(inst, slot - first_slot)?;
+            }
         }
         if let Op::Call(callee) = op {
             ensure!(
@@ -179,20 +212,16 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn check_operand(&self, inst: Inst, index: usize, operand: Value) -> Result<(), Fault> {
-        let module = self.module;
-        let data = &module.values[operand];
-        let slot = Slot::at(module.insts[inst].operands.start as usize + index);
-        let link = module.slots[slot];
-        let linked_from = link.prev.map_or(data.first_use, |prev| module.slots[prev].next);
-        let problem = match data.def {
-            _ if link.user != inst || linked_from != Some(slot) => {
-                "is missing from its value's use list"
-            }
-            _ if self.visible[operand.index()] => return Ok(()),
+    /// An operand that is not visible can only be a constant, which then stays visible.
+    #[inline(never)]
+    fn check_unseen(&mut self, inst: Inst, index: usize) -> Result<(), Fault> {
+        let (module, operand) = (self.module, self.module.operand(inst, index));
+        let slot = module.insts[inst].operands.start as usize + index;
+        let problem = match module.values[operand].def {
+            _ if !is_linked(module, inst, slot, operand) => "is missing from its value's use list",
             Def::Constant(_) | Def::Named(_) => {
-                return self.types.check(data.ty).map_err(|message| Fault::at(index, message));
+                self.visible[operand.index()] = true;
+                return self.types.check(module.ty(operand)).map_err(|it| Fault::at(index, it));
             }
             Def::Result(def) if module.is_removed(def) => "was removed",
             Def::Result(def) if module.function_of(def) == module.function_of(inst) => {
@@ -273,6 +302,14 @@ impl<'a> Walker<'a> {
         ensure!(defaults == 1, "it needs one default case, but has {defaults}");
         Ok(())
     }
+}
+
+/// Whether the slot at a position is the instruction's, and is in the use list of the value.
+#[inline(always)]
+fn is_linked(module: &Module, inst: Inst, position: usize, value: Value) -> bool {
+    let link = module.slots[Slot::at(position)];
+    let from = link.prev.map_or(module.values[value].first_use, |prev| module.slots[prev].next);
+    link.user == inst && from == Some(Slot::at(position))
 }
 
 #[cold]

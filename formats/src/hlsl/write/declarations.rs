@@ -105,7 +105,7 @@ impl Writer<'_> {
         let to = self.module.target(value);
         let ty = to.map_or(self.module.ty(value), |to| to.pointee);
         self.push(storage);
-        self.declarator(ty, &self.names.values[value].clone())?;
+        self.declarator(ty, &self.names.value(value).to_owned())?;
         if to.is_none_or(|to| to.space == AddressSpace::Private) {
             self.push(" = ");
             match initializer {
@@ -137,7 +137,7 @@ impl Writer<'_> {
         all: &[Register],
         buffers: HostBuffers,
     ) -> Written {
-        let (module, name) = (self.module, self.names.values[var].clone());
+        let (module, name) = (self.module, self.names.value(var).to_owned());
         let whole = module.target(var).map_or(module.ty(var), |to| to.pointee);
         let (one, attributes) = (module.resource_type(whole), module.attributes(var));
         let count = module.element_count(whole).unwrap_or(u32::MAX);
@@ -188,7 +188,7 @@ impl Writer<'_> {
     }
 
     fn function(&mut self, function: Function) -> Written {
-        let (module, name) = (self.module, self.names.functions[function].clone());
+        let (module, name) = (self.module, self.names.function(function).to_owned());
         self.origin = module.function_origin(function);
         if module.stage(function).is_some() {
             self.entry_attributes(function)?;

@@ -3,49 +3,42 @@
 use shaderpass_runtime::prelude::*;
 
 use super::{Writer, Written};
-use crate::text::inlining::Placement;
 use crate::text::precedence::{Level, symbol};
 
-impl Writer<'_> {
-    /// The instruction to spell in place of a value's name.
-    fn spelled(&self, value: Value) -> Option<Inst> {
-        self.plan.def(value).filter(|&def| match self.module.is_global(value) {
-            true => !matches!(self.module.op(def), Op::Var | Op::Let),
-            false => self.plan.placement(def) != Placement::Statement,
-        })
-    }
+const LANES: [char; 4] = ['x', 'y', 'z', 'w'];
 
+impl Writer<'_> {
     /// The value that a declaration, or a brace list, starts a variable with.
+    #[inline]
     pub(super) fn initializer(&mut self, value: Value) -> Written<Level> {
-        let module = self.module;
-        if let Some(def) = self.spelled(value) {
-            return self.expression(def);
+        if self.names.is_declared(value) {
+            self.out.push_str(self.names.value(value));
+            return Ok(Level::Primary);
         }
-        match module.as_constant(value) {
-            Some(constant) if module.unnamed_constant(value) == value => {
-                self.constant(module.ty(value), constant)
-            }
-            _ => {
-                self.out.push_str(&self.names.values[value]);
-                Ok(Level::Primary)
-            }
+        match self.plan.def(value) {
+            Some(def) => self.expression(def),
+            None => self.constant(value),
         }
     }
 
     /// A value, or the memory that a pointer points to.
     pub(super) fn value(&mut self, value: Value) -> Written<Level> {
-        let module = self.module;
-        let is_literal = || match module.def(value) {
-            Some(def) => module.op(def) == Op::Construct,
-            None => module.is_constant(value),
-        };
-        if module.is_aggregate(module.ty(value)) && is_literal() {
-            return self.needs("promote_initializers", "a struct or array literal as an operand");
+        if self.module.is_aggregate(self.module.ty(value)) {
+            self.refuse_literal(value)?;
         }
         self.initializer(value)
     }
 
+    #[cold]
+    fn refuse_literal(&self, value: Value) -> Written {
+        match self.module.is_constant(value) || self.module.def_as::<Construct>(value).is_some() {
+            true => self.needs("promote_initializers", "a struct or array literal as an operand"),
+            false => Ok(()),
+        }
+    }
+
     /// Puts what was appended from `start` on in parentheses, if it binds more loosely than `limit`.
+    #[inline]
     fn enclose(&mut self, start: usize, level: Level, limit: Level) {
         if level > limit {
             self.out.insert(start, '(');
@@ -60,8 +53,9 @@ impl Writer<'_> {
 
     /// A value whose type decides the result's. HLSL would choose the type of a bare integer.
     pub(super) fn typed(&mut self, value: Value, limit: Level) -> Written {
-        match self.module.as_literal(value).filter(|literal| literal.scalar() == Scalar::I32) {
-            Some(_) if self.module.name(value).is_none() => self.call("int", &[value]).map(drop),
+        let module = self.module;
+        match module.ty(value) == Type::I32 && module.is_constant(value) {
+            true if module.name(value).is_none() => self.call("int", &[value]).map(drop),
             _ => self.within(value, limit),
         }
     }
@@ -120,7 +114,9 @@ impl Writer<'_> {
     /// What an instruction computes.
     pub(super) fn expression(&mut self, inst: Inst) -> Written<Level> {
         let module = self.module;
-        if let Some(circuit) = self.plan.short_circuit(inst) {
+        if module.op(inst) == Op::If
+            && let Some(circuit) = self.plan.short_circuit(inst)
+        {
             let start = self.out.len();
             let (left, symbol) = match circuit.is_or {
                 true => (self.negated(circuit.condition)?, "||"),
@@ -137,7 +133,7 @@ impl Writer<'_> {
             Op::Swizzle(lanes) => {
                 self.within(operands[0], Level::Primary)?;
                 self.push(".");
-                lanes.as_slice().iter().for_each(|&lane| self.push(&"xyzw"[lane.into()..][..1]));
+                lanes.as_slice().iter().for_each(|&lane| self.out.push(LANES[usize::from(lane)]));
                 Ok(Level::Primary)
             }
             Op::Unary(UnaryOp::Neg) => self.prefixed("-", operands[0]),
@@ -151,7 +147,7 @@ impl Writer<'_> {
                 writer.typed(operands[0], Level::Primary)
             }),
             Op::Call(callee) => {
-                self.out.push_str(&self.names.functions[callee]);
+                self.out.push_str(self.names.function(callee));
                 self.arguments(operands)
             }
             Op::Builtin(function) => self.builtin(inst, function, ty),
@@ -201,10 +197,12 @@ impl Writer<'_> {
         rhs: Value,
     ) -> Written<Level> {
         let [level, left, right] = Level::of(symbol);
-        if lhs != Level::Chain(symbol) {
+        if !level.continues(lhs) {
             self.enclose(start, lhs, left);
         }
-        [" ", symbol, " "].into_iter().for_each(|text| self.push(text));
+        self.push(" ");
+        self.push(symbol);
+        self.push(" ");
         self.within(rhs, right).map(|()| level)
     }
 
@@ -240,7 +238,8 @@ impl Writer<'_> {
                     self.out.push_str(&self.names.members[ty][member as usize]);
                 }
                 (TypeKind::Vector(..), Some(lane)) => {
-                    self.push([".x", ".y", ".z", ".w"][lane as usize])
+                    self.push(".");
+                    self.out.push(LANES[lane as usize]);
                 }
                 (_, Some(element)) if module.name(index).is_none() => {
                     ["[", itoa::Buffer::new().format(element), "]"]

@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
                 self.declare(result)?;
                 self.next_statement();
                 self.within(call.args[0], Level::Primary)?;
-                put!(self, ".GetDimensions({})", self.names.values[result]);
+                put!(self, ".GetDimensions({})", self.names.value(result));
                 Ok(())
             }
             (Some(call), Some(result)) => self.texture_query(&call, result),
@@ -113,14 +113,14 @@ impl<'a> Writer<'a> {
 
     /// A new variable with a value, or with none.
     fn temporary(&mut self, ty: Type, name: &'static str, value: Option<Value>) -> Written<String> {
-        let name = self.names.claim_local(None, name);
+        let name = self.names.temporary(name);
         self.declarator(ty, &name)?;
         if let Some(value) = value {
             self.push(" = ");
             self.value(value)?;
         }
         self.next_statement();
-        Ok(name.into())
+        Ok(name)
     }
 
     fn bitcast_of_double(&mut self, Bitcast { result, value, .. }: Bitcast) -> Written {
@@ -170,7 +170,7 @@ impl<'a> Writer<'a> {
             Some(result) => {
                 self.declare(result)?;
                 self.next_statement();
-                self.names.values[result].to_string()
+                self.names.value(result).to_owned()
             }
             None => self.temporary(scalar.into(), "old", None)?,
         };

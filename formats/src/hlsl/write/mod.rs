@@ -85,7 +85,7 @@ fn print(module: &Module, buffers: HostBuffers) -> Written<Output> {
     };
     writer.declarations(buffers)?;
     let describe = |entry| {
-        let (name, hlsl_name) = (module.function_name(entry), &writer.names.functions[entry]);
+        let (name, hlsl_name) = (module.function_name(entry), writer.names.function(entry));
         Some(EntryPoint {
             name: name.into(),
             hlsl_name: hlsl_name.into(),
@@ -136,7 +136,9 @@ impl Writer<'_> {
         mut write: impl FnMut(&mut Self, T) -> Written,
     ) -> Written {
         items.into_iter().enumerate().try_for_each(|(index, item)| {
-            self.push(if index == 0 { "" } else { ", " });
+            if index > 0 {
+                self.push(", ");
+            }
             write(self, item)
         })
     }

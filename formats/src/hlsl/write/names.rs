@@ -19,8 +19,29 @@ pub const HLSL: Lexicon = Lexicon {
 static RESERVED: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("reserved.txt").split_whitespace().collect());
 
-const SCALARS: &str = "bool double dword float float16_t float32_t float64_t half int int16_t \
-    int32_t int64_t min10float min12int min16float min16int min16uint uint uint16_t uint32_t uint64_t";
+const SCALARS: &[&str] = &[
+    "bool",
+    "double",
+    "dword",
+    "float",
+    "float16_t",
+    "float32_t",
+    "float64_t",
+    "half",
+    "int",
+    "int16_t",
+    "int32_t",
+    "int64_t",
+    "min10float",
+    "min12int",
+    "min16float",
+    "min16int",
+    "min16uint",
+    "uint",
+    "uint16_t",
+    "uint32_t",
+    "uint64_t",
+];
 
 /// How the names of the constants of ray tracing and sampler feedback start.
 const FAMILIES: &[&str] = &[
@@ -34,11 +55,10 @@ const FAMILIES: &[&str] = &[
 ];
 
 fn is_reserved(word: &str) -> bool {
-    let is_shaped =
-        |shape: &[u8]| matches!(shape, [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']);
-    let is_numeric = || {
-        let mut shapes = SCALARS.split(' ').filter_map(|scalar| word.strip_prefix(scalar));
-        shapes.any(|shape| is_shaped(shape.as_bytes()))
+    let shape = match word.as_bytes() {
+        [.., b'1'..=b'4', b'x', b'1'..=b'4'] => 3,
+        [.., b'1'..=b'4'] => 1,
+        _ => 0,
     };
     // The words of the effects framework count in any case.
     let is_effect = |known: &&str| word.eq_ignore_ascii_case(known);
@@ -46,7 +66,7 @@ fn is_reserved(word: &str) -> bool {
     let is_numbered = word.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('_');
     !is_numbered
         && (RESERVED.contains(word)
-            || word.starts_with(['b', 'd', 'f', 'h', 'i', 'm', 'u']) && is_numeric()
+            || SCALARS.contains(&&word[..word.len() - shape])
             || FAMILIES.iter().any(|prefix| word.starts_with(prefix))
             || ["asm", "decl", "pass", "technique"].iter().any(is_effect))
 }

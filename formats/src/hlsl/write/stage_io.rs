@@ -45,7 +45,7 @@ pub fn wave_intrinsic(io: Io) -> Option<&'static str> {
 impl Writer<'_> {
     pub(super) fn entry_attributes(&mut self, entry: Function) -> Written {
         let module = self.module;
-        if module.function_name(entry) != self.names.functions[entry] {
+        if module.function_name(entry) != self.names.function(entry) {
             put!(
                 self,
                 "// The entry point {:?}.\n",
@@ -134,7 +134,7 @@ impl Writer<'_> {
         let Some(member) = member.map(|member| member as usize).filter(is_per_vertex) else {
             return Ok(None);
         };
-        let input = format!("{}.{}", self.names.values[base], self.names.members[ty][member]);
+        let input = format!("{}.{}", self.names.value(base), self.names.members[ty][member]);
         let at = |vertex| format!("GetAttributeAtVertex({input}, {vertex})");
         put!(self, "{{{}, {}, {}}}", at(0), at(1), at(2));
         Ok(Some(Level::Primary))

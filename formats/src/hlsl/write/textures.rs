@@ -153,7 +153,7 @@ impl Writer<'_> {
             kind.dimension.coordinates().min(if kind.dimension == Dimension::D3 { 3 } else { 2 })
                 as usize;
         let count = extents + usize::from(kind.arrayed) + usize::from(!is_writable(kind));
-        let size = self.names.claim_local(None, "size");
+        let size = self.names.temporary("size");
         put!(self, "uint4 {size}");
         self.next_statement();
         self.within(texture, Level::Primary)?;

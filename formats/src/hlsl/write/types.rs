@@ -96,12 +96,15 @@ impl Writer<'_> {
     }
 
     /// A struct or an array is a brace list, which only a declaration can take.
-    pub(super) fn constant(&mut self, ty: Type, constant: Constant) -> Written<Level> {
-        let parts = match constant {
-            Constant::Literal(literal) => return Ok(self.literal(literal)),
-            Constant::Splat(all) if ty.is_vector() => vec![all],
-            Constant::Splat(all) => vec![all; self.module.element_count(ty).unwrap_or(0) as usize],
-            Constant::Composite(each) => each,
+    pub(super) fn constant(&mut self, value: Value) -> Written<Level> {
+        let ty = self.module.ty(value);
+        let parts = match self.module.as_constant(value) {
+            Some(Constant::Literal(literal)) => return Ok(self.literal(literal)),
+            Some(Constant::Splat(all)) if ty.is_vector() => return self.construct(ty, &[all]),
+            Some(Constant::Splat(all)) => {
+                vec![all; self.module.element_count(ty).unwrap_or(0) as usize]
+            }
+            Some(Constant::Composite(each)) => each,
             _ => return self.zero(ty),
         };
         self.construct(ty, &parts)

@@ -86,7 +86,7 @@ impl Writer<'_> {
             }
         };
         if let Some((keyword, index)) = guard {
-            let name = self.names.claim_local(None, "constant");
+            let name = self.names.temporary("constant");
             let declaration = format!("    {keyword} {name} = {};\n", texts[index].text);
             self.preamble.get_or_insert_default().push_str(&declaration);
             texts[index] = Expr::primary(name.into());

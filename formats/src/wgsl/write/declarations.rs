@@ -92,7 +92,7 @@ impl Writer<'_> {
             String::new()
         };
         let value = self.value(value)?.text;
-        self.line(format!("const {}{annotation} = {value};", self.names.values[name]));
+        self.line(format!("const {}{annotation} = {value};", self.names.value(name)));
         Ok(())
     }
 
@@ -108,7 +108,7 @@ impl Writer<'_> {
                 return self.named_constant(result, value);
             }
             (Op::Override, ..) => {
-                self.note_renaming(module.name(result), &self.names.values[result].clone());
+                self.note_renaming(module.name(result), &self.names.value(result).to_owned());
                 ("override".to_owned(), module.ty(result))
             }
             (Op::Var, None, _) => ("var".to_owned(), module.ty(result)),
@@ -125,7 +125,7 @@ impl Writer<'_> {
         self.line(format!(
             "{}{keyword} {}: {ty}{initializer};",
             module.attributes(result),
-            self.names.values[result]
+            self.names.value(result)
         ));
         Ok(())
     }
@@ -169,7 +169,7 @@ impl Writer<'_> {
     fn function(&mut self, function: Function) -> Written<()> {
         let (module, origin) = (self.module, self.module.function_origin(function));
         let host_name = module.stage(function).map(|_| module.function_name(function));
-        self.note_renaming(host_name, &self.names.functions[function].clone());
+        self.note_renaming(host_name, &self.names.function(function).to_owned());
         let attributes = self.function_attributes(function)?;
         if !attributes.is_empty() {
             self.line(attributes.join(" "));
@@ -188,7 +188,7 @@ impl Writer<'_> {
             }
             None => String::new(),
         };
-        let name = &self.names.functions[function];
+        let name = self.names.function(function);
         let mut signature = format!("fn {name}({}){result} {{", params.join(", "));
         if signature.len() > WIDEST_SIGNATURE && params.len() > 1 {
             signature = format!("fn {name}(\n    {},\n){result} {{", params.join(",\n    "));

@@ -31,7 +31,7 @@ impl Expr {
 
     fn infix(self, symbol: &'static str, rhs: Self) -> Self {
         let [level, left, right] = Level::of(symbol);
-        let lhs = if self.level == Level::Chain(symbol) { self.text } else { self.within(left) };
+        let lhs = if level.continues(self.level) { self.text } else { self.within(left) };
         Self { text: format!("{lhs} {symbol} {}", rhs.within(right)), level }
     }
 }
@@ -71,9 +71,9 @@ impl Writer<'_> {
             // A chain of module-scope expressions has no bound on its depth.
             Some(def) => stacker::maybe_grow(64 << 10, 1 << 20, || self.expression(def)),
             None if self.is_variable(value) => {
-                Ok(Expr::primary(self.names.values[value].to_string()).prefixed("&"))
+                Ok(Expr::primary(self.names.value(value).to_owned()).prefixed("&"))
             }
-            None => Ok(Expr::primary(self.names.values[value].to_string())),
+            None => Ok(Expr::primary(self.names.value(value).to_owned())),
         }
     }
 
@@ -86,7 +86,7 @@ impl Writer<'_> {
         match self.spelled(pointer).and_then(|def| self.module.view(def)) {
             Some(access) => self.access(&access),
             None if self.is_variable(pointer) => {
-                Ok(Expr::primary(self.names.values[pointer].to_string()))
+                Ok(Expr::primary(self.names.value(pointer).to_owned()))
             }
             None => Ok(self.value(pointer)?.prefixed("*")),
         }
@@ -146,7 +146,7 @@ impl Writer<'_> {
                 self.operands(inst).and_then(|parts| self.construct(ty, parts))?
             }
             Op::Bitcast => call_of(&format!("bitcast<{}>", self.ty(ty)?), self.operands(inst)?),
-            Op::Call(callee) => self.call(&self.names.functions[callee].clone(), operands)?,
+            Op::Call(callee) => self.call(&self.names.function(callee).to_owned(), operands)?,
             Op::Builtin(function)
                 if function.name().ends_with("Fence") || function == BuiltinFn::Inverse =>
             {

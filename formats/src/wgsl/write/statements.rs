@@ -85,7 +85,7 @@ impl Writer<'_> {
             return Ok(if may_stand_alone { text } else { format!("_ = {text}") });
         }
         if self.renamed_results[ty] && matches!(op, Op::Builtin(_)) {
-            let raw = self.names.claim_local(None, "result");
+            let raw = self.names.temporary("result");
             self.line(format!("let {raw} = {text};"));
             let members: Vec<_> =
                 self.names.members[ty].iter().map(|member| format!("{raw}.{member}")).collect();
