@@ -1,9 +1,10 @@
 //! The part of a lowering that is the same for SPIR-V and HLSL.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use shaderpass_passes::*;
-use shaderpass_runtime::pipeline::{Pipeline, PipelineBuilder, Report, Validation};
+use shaderpass_runtime::pipeline::{BuildError, Pipeline, PipelineBuilder, Report, Validation};
 use shaderpass_runtime::{Diagnostic, Module};
 
 /// The options that both writers have.
@@ -40,6 +41,22 @@ pub fn as_one_pass(validation: Validation) -> Validation {
     if validation == Validation::Each { Validation::Ends } else { validation }
 }
 
-pub fn lower(module: Module, steps: PipelineBuilder) -> Result<(Module, Report), Diagnostic> {
-    Ok(steps.build()?.transform(module)?)
+/// The passes for each choice of options. The pipeline for the defaults is kept, since building one
+/// is a tenth of the work on a small shader.
+pub struct Lowering<Options> {
+    steps: fn(&Options) -> PipelineBuilder,
+    usual: OnceLock<Result<Pipeline, BuildError>>,
+}
+
+impl<Options: Default + PartialEq> Lowering<Options> {
+    pub const fn new(steps: fn(&Options) -> PipelineBuilder) -> Self {
+        Self { steps, usual: OnceLock::new() }
+    }
+
+    pub fn run(&self, module: Module, options: &Options) -> Result<(Module, Report), Diagnostic> {
+        let build = || (self.steps)(options).build();
+        let pipeline =
+            if *options == Options::default() { self.usual.get_or_init(build) } else { &build() };
+        Ok(pipeline.as_ref().map_err(BuildError::clone)?.transform(module)?)
+    }
 }

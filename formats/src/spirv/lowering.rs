@@ -8,7 +8,7 @@ use shaderpass_runtime::pipeline::{PipelineBuilder, Validation};
 use crate::lowering::{Neutral, as_one_pass};
 
 /// Options for [`write_with`](super::write_with).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WriteOptions {
     /// The one entry point to write. By default, all are.

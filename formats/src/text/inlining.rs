@@ -47,16 +47,23 @@ pub struct Rules<'a> {
 }
 
 /// What is planned for one instruction.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Slot {
     placement: Placement,
     is_placed: bool,
-    /// Its own, those of its short circuit, or none if it is absorbed. `None` is pure.
-    effects: Option<Effects>,
-    /// In its block.
+    /// Its own, those of its short circuit, or none if it is absorbed.
+    effects: Effects,
+    /// In its function.
     position: u32,
     /// For an `if` that is a short circuit, and for the load of its result: that circuit's number, from 1.
     circuit: u32,
+}
+
+impl Default for Slot {
+    fn default() -> Self {
+        let (placement, is_placed, position, circuit) = Default::default();
+        Self { placement, is_placed, effects: Effects::Pure, position, circuit }
+    }
 }
 
 pub struct Plan<'a> {
@@ -67,10 +74,10 @@ pub struct Plan<'a> {
     circuits: Vec<(Inst, ShortCircuit)>,
     /// For each block, how deep its deepest expression is.
     depths: Table<Block, u32>,
-    /// In the block being planned: the instructions with effects that have no place yet, in order.
+    /// The instructions with effects that have no place yet, in order.
     unplaced: Vec<Inst>,
     unplaced_writes: Vec<Inst>,
-    /// How deep its deepest expression is so far.
+    /// How deep the deepest expression of the block being planned is, so far.
     deepest: u32,
 }
 
@@ -79,9 +86,14 @@ impl<'a> Plan<'a> {
         let (slots, circuits, depths, unplaced, unplaced_writes, deepest) = Default::default();
         let mut plan =
             Self { module, rules, slots, circuits, depths, unplaced, unplaced_writes, deepest };
-        // Each block when it ends, so after those inside it, on which a short circuit depends.
-        for end in module.find_where(|module, inst| module.op(inst).is_terminator()) {
-            plan.plan_block(module, end);
+        for function in module.functions() {
+            for (position, inst) in (0..).zip(module.walk(module.body(function))) {
+                plan.note(inst, position, module.op(inst).effects());
+                // Each block when it ends, so after those inside it.
+                if module.next(inst).is_none() {
+                    plan.plan_block(module, inst);
+                }
+            }
         }
         plan
     }
@@ -135,29 +147,25 @@ impl<'a> Plan<'a> {
 
     #[inline]
     fn effects(&self, inst: Inst) -> Effects {
-        self.slots[inst].effects.unwrap_or(Effects::Pure)
+        self.slots[inst].effects
+    }
+
+    /// Records an instruction that has no place yet.
+    #[inline]
+    fn note(&mut self, inst: Inst, position: u32, effects: Effects) {
+        let slot = &mut self.slots[inst];
+        let effects = if slot.placement == Placement::Absorbed { Effects::Pure } else { effects };
+        (slot.position, slot.effects) = (position, effects);
+        if effects != Effects::Pure {
+            self.unplaced.push(inst);
+        }
+        if effects == Effects::Writes {
+            self.unplaced_writes.push(inst);
+        }
     }
 
     fn plan_block(&mut self, module: &Module, end: Inst) {
         let block = module.block_of(end);
-        let insts = successors(module.walk(block).next(), |&inst| module.next(inst));
-        for (position, inst) in (0..).zip(insts) {
-            let op = module.op(inst);
-            let circuit =
-                (op == Op::If).then(|| self.find_short_circuit(module.view(inst)?)).flatten();
-            let slot = &mut self.slots[inst];
-            let effects = match slot.placement {
-                Placement::Absorbed => Effects::Pure,
-                _ => circuit.unwrap_or(op.effects()),
-            };
-            (slot.position, slot.effects) = (position, Some(effects));
-            if effects != Effects::Pure {
-                self.unplaced.push(inst);
-            }
-            if effects == Effects::Writes {
-                self.unplaced_writes.push(inst);
-            }
-        }
         self.deepest = 0;
         for inst in successors(Some(end), |&inst| module.previous(inst)) {
             if self.placement(inst) != Placement::Statement {
@@ -170,6 +178,15 @@ impl<'a> Plan<'a> {
             }
         }
         self.depths[block] = self.deepest;
+        let owner = module.owner(block).filter(|_| module.next_block(block).is_none());
+        if let Some(branch) = owner.and_then(|owner| module.view::<If>(owner))
+            && let Some(effects) = self.find_short_circuit(branch)
+        {
+            // All that is inside it has a place, so it is the last that has none.
+            self.unplaced.pop();
+            self.unplaced_writes.pop();
+            self.note(branch.inst, self.slots[branch.inst].position, effects);
+        }
     }
 
     #[inline]
@@ -198,7 +215,7 @@ impl<'a> Plan<'a> {
     fn place(&mut self, module: &Module, inst: Inst, statement: Inst, depth: u32) -> bool {
         let slot = &mut self.slots[inst];
         slot.is_placed = true;
-        let (effects, circuit) = (slot.effects.unwrap_or(Effects::Pure), slot.circuit);
+        let (effects, circuit) = (slot.effects, slot.circuit);
         if effects != Effects::Pure {
             while self.unplaced.pop_if(|last| self.slots[*last].is_placed).is_some() {}
         }
@@ -256,18 +273,16 @@ impl<'a> Plan<'a> {
         let Slot { is_placed, position, effects, .. } = self.slots[inst];
         let is_last =
             |stack: &[Inst]| stack.last().is_none_or(|&last| self.slots[last].position <= position);
-        let is_expression = match module.op(inst) {
-            Op::Var | Op::Let => false,
-            Op::Builtin(_) | Op::Bitcast => !(self.rules.needs_statement)(inst),
-            _ => true,
-        };
-        is_expression
+        let op = module.op(inst);
+        !matches!(op, Op::Var | Op::Let)
+            && !(matches!(op, Op::Builtin(_) | Op::Bitcast) && (self.rules.needs_statement)(inst))
             && !is_placed
-            && match effects {
-                None | Some(Effects::Pure) => true,
-                Some(Effects::Reads) => is_last(&self.unplaced_writes),
-                _ => is_last(&self.unplaced),
-            }
+            && (effects == Effects::Pure
+                || is_last(if effects == Effects::Reads {
+                    &self.unplaced_writes
+                } else {
+                    &self.unplaced
+                }))
     }
 
     /// Returns its effects.

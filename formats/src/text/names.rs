@@ -153,11 +153,22 @@ impl<'a> Names<'a> {
         let module = self.module;
         self.words.reopen(Space::Local);
         self.open.clear();
-        module.params(function).into_iter().for_each(|param| self.want(param));
-        for inst in module.walk(module.body(function)) {
-            if let Some(result) = module.result(inst) {
-                self.want(result);
+        let results = module.walk(module.body(function)).filter_map(|inst| module.result(inst));
+        let mut may_shadow = false;
+        module.params(function).into_iter().chain(results).for_each(|local| {
+            if let Some(name) = module.name(local) {
+                self.wishes[local] = self.words.want(Space::Local, name);
+                may_shadow |= self.words.is_global(self.wishes[local]);
             }
+        });
+        if may_shadow {
+            self.take_mentioned(function);
+        }
+    }
+
+    fn take_mentioned(&mut self, function: Function) {
+        let module = self.module;
+        for inst in module.walk(module.body(function)) {
             match module.op(inst) {
                 Op::Call(callee) => {
                     self.words.claim(Space::Local, self.functions[callee]).is_taken = true
@@ -167,26 +178,20 @@ impl<'a> Names<'a> {
                 }
                 _ => {}
             }
-            // No local has a name yet.
+            // No local has a name yet, and the empty word is never chosen.
             for &value in module.operands(inst) {
-                if self.values[value] != Word::default() {
-                    self.words.claim(Space::Local, self.values[value]).is_taken = true;
-                }
+                self.words.claim(Space::Local, self.values[value]).is_taken = true;
             }
-        }
-    }
-
-    #[inline]
-    fn want(&mut self, local: Value) {
-        if let Some(name) = self.module.name(local) {
-            self.wishes[local] = self.words.want(Space::Local, name);
         }
     }
 
     fn claim_local(&mut self, given: Option<Word>, fallback: &'a str) -> Word {
         let wish = given.unwrap_or_else(|| self.words.intern(fallback));
         self.words.choose(Space::Local, wish, given.is_some(), |words, word| {
-            words.is_never_shadowed(word) || (self.lexicon.is_needed)(words.text(word))
+            // Only an author's own name may shadow another.
+            words.is_global(word) && given != Some(word)
+                || words.is_never_shadowed(word)
+                || (self.lexicon.is_needed)(words.text(word))
         })
     }
 

@@ -64,8 +64,9 @@ fn at_byte(b: &Builder<'_>, place: &BytePlace, further: u32, pointee: Type) -> V
 /// those go by lane.
 fn goes_in_parts(b: &Builder<'_>, place: &BytePlace, further: u32, ty: Type) -> bool {
     let offset = place.constant.saturating_add(further);
-    let is_misplaced = place.terms.is_empty() && offset > 0 && offset.is_multiple_of(b.size_of(ty));
-    ty.is_matrix() || b.element_count(ty) == Some(3) && is_misplaced
+    let is_misplaced =
+        || place.terms.is_empty() && offset > 0 && offset.is_multiple_of(b.size_of(ty));
+    ty.is_matrix() || b.element_count(ty) == Some(3) && is_misplaced()
 }
 
 fn load(b: &Builder<'_>, place: &BytePlace, further: u32, ty: Type) -> Value {

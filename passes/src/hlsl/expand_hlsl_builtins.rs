@@ -10,7 +10,13 @@ use crate::expansions::{self, bits, packing, reduce};
 #[pass(allows(any), after(DefineArithmetic))]
 pub fn expand_hlsl_builtins(module: &mut Module) {
     let may_be_missing = |module: &Module, inst| {
-        matches!(module.op(inst), Op::Builtin(_) | Op::Binary(BinaryOp::Rem) | Op::Bitcast)
+        let lanes = |value: Option<Value>| Some(module.ty(value?).as_lanes()?.1);
+        match module.op(inst) {
+            Op::Bitcast => {
+                lanes(module.result(inst)) != lanes(module.operands(inst).first().copied())
+            }
+            op => matches!(op, Op::Builtin(_) | Op::Binary(BinaryOp::Rem)),
+        }
     };
     module.rewrite_each(module.find_where(may_be_missing), |b, inst: Inst| match b.op(inst) {
         Op::Builtin(_) => {
@@ -90,9 +96,6 @@ fn frexp(b: &Builder<'_>, x: Value, scalar: Scalar) -> [Value; 2] {
 /// A bitcast between lanes of different widths.
 fn regroup(b: &Builder<'_>, Bitcast { result, value, .. }: Bitcast) -> Option<Value> {
     let ((from, _), (to, count)) = (b.ty(value).as_lanes()?, b.ty(result).as_lanes()?);
-    if from.size() == to.size() {
-        return None;
-    }
     let cast = |value, scalar| match b.ty(value).with_scalar(scalar) {
         ty if ty == b.ty(value) => value,
         ty => b.bitcast(value, ty),

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use shaderpass::prelude::*;
 
@@ -21,7 +23,7 @@ use shaderpass::prelude::*;
 #[pass(allows(any), adds(ModuleScopeLets), ensures(literals_only_initialize))]
 pub fn promote_initializers(module: &mut Module) {
     let mut lets = FxHashMap::default();
-    for Use { inst, index } in aggregate_operands(module) {
+    for Use { inst, index } in in_program_order(module, aggregate_operands(module)) {
         let (block, is_global) = (module.block_of(inst), module.function_of(inst).is_none());
         module.wrap_operand(inst, index, |b, value| match is_global {
             true => promote_global(b, &mut lets, value),
@@ -32,27 +34,33 @@ pub fn promote_initializers(module: &mut Module) {
     }
 }
 
-/// The operands to promote, in program order.
+/// The operands to promote.
 fn aggregate_operands(module: &Module) -> Vec<Use> {
     let mut found = Vec::new();
-    let has_one = |module: &Module, inst| {
-        module.operands(inst).iter().any(|&it| module.is_aggregate(module.ty(it)))
-    };
-    for inst in module.find_where(has_one) {
-        let is_global = module.block_of(inst) == module.root();
-        if module.op(inst) == Op::Let || (module.op(inst) == Op::Var) != is_global {
-            continue;
-        }
-        for (index, &value) in module.operands(inst).iter().enumerate() {
-            let qualifies = module.is_aggregate(module.ty(value))
+    for value in module.used_values().filter(|&value| module.is_aggregate(module.ty(value))) {
+        let qualifies = |&Use { inst, .. }: &Use| {
+            let is_global = module.block_of(inst) == module.root();
+            module.op(inst) != Op::Let
+                && (module.op(inst) == Op::Var) == is_global
                 && match module.def(value) {
                     Some(def) => module.op(def) != Op::Let,
                     None => module.is_constant(value) && !(is_global && module.is_zero(value)),
-                };
-            found.extend(qualifies.then_some(Use { inst, index }));
-        }
+                }
+        };
+        found.extend(module.uses(value).into_iter().filter(qualifies));
     }
     found
+}
+
+/// The first user in a block gets the `let`, and the first of all gets the name.
+fn in_program_order(module: &Module, mut operands: Vec<Use>) -> Vec<Use> {
+    let functions = BTreeSet::from_iter(operands.iter().map(|it| module.function_of(it.inst)));
+    let blocks = functions.into_iter().map(|it| it.map_or(module.root(), |it| module.body(it)));
+    let mut ranks = Table::<Inst, u32>::new();
+    let insts = blocks.flat_map(|block| module.walk(block));
+    insts.enumerate().for_each(|(rank, inst)| ranks[inst] = rank as u32);
+    operands.sort_by_key(|operand| (ranks[operand.inst], operand.index));
+    operands
 }
 
 fn declare(b: &Builder<'_>, value: Value) -> Value {

@@ -19,19 +19,22 @@ use crate::safety::counted_loop::CountedLoop;
 /// ```
 #[pass(allows(any))]
 pub fn wrap_signed_arithmetic(module: &mut Module) {
-    let steps = FxHashSet::from_iter(CountedLoop::all(module).into_iter().map(|each| each.change));
-    let may_overflow = |module: &Module, inst| {
+    let may_overflow = |&inst: &Inst| {
         use {BinaryOp::*, UnaryOp::Neg};
         let is_signed = |value| module.ty(value).scalar().is_some_and(Scalar::is_signed);
         matches!(module.op(inst), Op::Binary(Add | Sub | Mul) | Op::Unary(Neg))
             && module.result(inst).is_some_and(is_signed)
     };
-    module.rewrite_each(module.find_where(may_overflow), |b, inst: Inst| {
+    // In program order, so that a chain of them is converted only at its ends.
+    let mut work = Vec::new();
+    let bodies = module.functions().into_iter().flat_map(|it| module.walk(module.body(it)));
+    bodies.filter(may_overflow).for_each(|inst| work.push(inst));
+    let steps = FxHashSet::from_iter(CountedLoop::all(module).into_iter().map(|each| each.change));
+    work.retain(|inst| !steps.contains(inst));
+    module.rewrite_each(work, |b, inst: Inst| {
         let (op, signed) = (b.op(inst), b.ty(b.result(inst)?).scalar()?);
-        if steps.contains(&inst) || b.function().is_none() {
-            return None;
-        }
-        let operands: Vec<_> = b.operands(inst).into_iter().map(|x| unsigned(b, x)).collect();
+        let mut operands = b.operands(inst);
+        operands.iter_mut().for_each(|it| *it = unsigned(b, *it));
         let wrapped = match op {
             Op::Unary(_) => b.sub(0, operands[0]),
             _ => b.value(op, &operands, None),

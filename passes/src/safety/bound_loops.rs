@@ -1,6 +1,6 @@
 use shaderpass::prelude::*;
 
-use super::counted_loop::CountedLoop;
+use super::counted_loop::{CountedLoop, loops};
 
 /// Makes every loop end, after 2^64 iterations at the latest.
 ///
@@ -8,10 +8,8 @@ use super::counted_loop::CountedLoop;
 /// around it are not needed. A plain counted loop is left alone.
 #[pass(allows(any))]
 pub fn bound_loops(module: &mut Module) {
-    let mut ends = Table::<Inst, bool>::new();
-    CountedLoop::all(module).into_iter().for_each(|counted| ends[counted.inst] = true);
-    let mut loops = module.find_all::<Loop>();
-    loops.retain(|each| !ends[each.inst]);
+    let mut loops = loops(module);
+    loops.retain(|&each| CountedLoop::of(module, each).is_none());
     let mut bounded = Table::<Function, bool>::new();
     for Loop { inst, body, .. } in loops {
         module.function_of(inst).into_iter().for_each(|function| bounded[function] = true);

@@ -24,11 +24,19 @@ pub fn clamp_indices(module: &mut Module, ranges: &Ranges) {
 }
 
 /// A constant index is in range, unless the length is not known yet.
+#[inline]
 fn may_stray(module: &Module, inst: Inst) -> bool {
     match (module.op(inst), module.operands(inst)) {
         (Op::Access, [base, indices @ ..]) => {
             let whole = module.target(*base).map_or(module.ty(*base), |to| to.pointee);
-            !module.is_constructible(whole) || !indices.iter().all(|&it| module.is_constant(it))
+            let step = |ty, &index| {
+                let (known, _) = module.as_index(index).zip(module.element_count(ty))?;
+                module.element_type(ty, known)
+            };
+            match module.is_constructible(whole) {
+                true => !indices.iter().all(|&it| module.is_constant(it)),
+                false => indices.iter().try_fold(whole, step).is_none(),
+            }
         }
         (op, _) => matches!(op, Op::Builtin(BuiltinFn::TextureLoad | BuiltinFn::TextureDimensions)),
     }

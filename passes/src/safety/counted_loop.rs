@@ -14,18 +14,20 @@ pub struct CountedLoop {
     pub step: i128,
     /// The instruction that adds the step.
     pub change: Inst,
-    /// The `loop`.
-    pub inst: Inst,
+}
+
+pub fn loops(module: &Module) -> Vec<Loop> {
+    let found = module.find_where(|module, inst| module.op(inst) == Op::Loop);
+    found.into_iter().filter_map(|inst| module.view(inst)).collect()
 }
 
 impl CountedLoop {
     /// The loops that surely end.
     pub fn all(module: &Module) -> Vec<Self> {
-        let counted = |each| Self::of(module, each);
-        module.find_all::<Loop>().into_iter().filter_map(counted).collect()
+        loops(module).into_iter().filter_map(|each| Self::of(module, each)).collect()
     }
 
-    fn of(module: &Module, the_loop: Loop) -> Option<Self> {
+    pub fn of(module: &Module, the_loop: Loop) -> Option<Self> {
         let is_in_loop = |inst| module.owners(inst).any(|owner| owner == the_loop.inst);
         let first = module.walk(the_loop.body).find(|&inst| !module.op(inst).is_expression())?;
         let test = module.view::<If>(first)?;
@@ -81,7 +83,6 @@ impl CountedLoop {
             bound,
             step,
             change: change.inst,
-            inst: the_loop.inst,
         })
     }
 }

@@ -51,6 +51,9 @@ impl Ranges {
     }
 
     fn highest(&self, b: &Builder<'_>, value: Value, depth: u32) -> Option<i128> {
+        if let Some(literal) = b.as_literal(value) {
+            return literal.as_int().filter(|&it| it >= 0);
+        }
         if let Some(lanes) = b.constant_lanes(value) {
             let higher = |highest: i128, lane: Literal| {
                 Some(highest.max(lane.as_int().filter(|&it| it >= 0)?))

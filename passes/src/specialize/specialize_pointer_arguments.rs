@@ -1,3 +1,5 @@
+use std::collections::{BTreeSet, VecDeque};
+
 use rustc_hash::FxHashMap;
 use shaderpass::prelude::*;
 
@@ -35,49 +37,41 @@ pub fn specialize_pointer_arguments(module: &mut Module) {
         module.remove_if_unused(result);
     }
 
-    let (originals, mut pending): (Vec<_>, Vec<_>) =
-        module.functions().into_iter().partition(|&function| {
-            module
-                .params(function)
-                .into_iter()
-                .any(|param| is_reference(module, param) && !is_local(module, param))
-        });
-    let takes_reference = |&function: &Function| {
-        module.params(function).into_iter().any(|it| is_reference(module, it))
+    let takes = |function, test: fn(&Module, Value) -> bool| {
+        module.params(function).into_iter().any(|param| test(module, param))
     };
-    if !module.functions().iter().any(takes_reference) {
-        return;
-    }
+    let mut callees = module.functions();
+    callees.retain(|&function| takes(function, is_reference));
+    let originals =
+        BTreeSet::from_iter(callees.iter().copied().filter(|&it| takes(it, is_beyond_function)));
+    let stays = |&call: &Inst| module.function_of(call).is_some_and(|it| !originals.contains(&it));
+    let calls = callees.into_iter().flat_map(|callee| module.calls_to(callee));
+    let mut pending = VecDeque::from_iter(calls.filter(stays));
     let mut variants = FxHashMap::default();
-    while let Some(function) = pending.pop() {
-        for call in module
-            .walk(module.body(function))
-            .filter_map(|inst| module.view::<Call>(inst))
-            .collect::<Vec<_>>()
+    while let Some(inst) = pending.pop_front() {
+        let Some(call) = module.view::<Call>(inst) else { continue };
+        let mut arguments = Vec::new();
+        let shapes: Vec<_> =
+            call.args.iter().map(|&arg| Shape::of(module, arg, &mut arguments)).collect();
+        if shapes
+            .iter()
+            .all(|shape| shape.steps.is_empty() && matches!(shape.root, Root::Passed(_)))
         {
-            let mut arguments = Vec::new();
-            let shapes: Vec<_> =
-                call.args.iter().map(|&arg| Shape::of(module, arg, &mut arguments)).collect();
-            if shapes
-                .iter()
-                .all(|shape| shape.steps.is_empty() && matches!(shape.root, Root::Passed(_)))
-            {
-                continue;
-            }
-            let variant =
-                *variants.entry((call.callee, shapes)).or_insert_with_key(|(callee, shapes)| {
-                    let variant = add_variant(module, *callee, shapes);
-                    pending.push(variant);
-                    variant
-                });
-            let b = module.before(call.inst);
-            if let Some((old, new)) = call.result.zip(b.call(variant, arguments)) {
-                b.move_name(old, new);
-                b.replace_uses(old, new);
-            }
-            b.remove(call.inst);
-            call.args.into_iter().for_each(|argument| b.remove_if_unused(argument));
+            continue;
         }
+        let variant =
+            *variants.entry((call.callee, shapes)).or_insert_with_key(|(callee, shapes)| {
+                let variant = add_variant(module, *callee, shapes);
+                pending.extend(module.walk(module.body(variant)));
+                variant
+            });
+        let b = module.before(call.inst);
+        if let Some((old, new)) = call.result.zip(b.call(variant, arguments)) {
+            b.move_name(old, new);
+            b.replace_uses(old, new);
+        }
+        b.remove(call.inst);
+        call.args.into_iter().for_each(|argument| b.remove_if_unused(argument));
     }
     originals.into_iter().for_each(|function| module.remove_function(function));
 }
@@ -86,8 +80,10 @@ fn is_reference(module: &Module, value: Value) -> bool {
     module.target(value).is_some() || module.is_handle(module.ty(value))
 }
 
-fn is_local(module: &Module, value: Value) -> bool {
-    module.target(value).is_some_and(|to| to.space == AddressSpace::Function)
+/// Whether a value refers to anything but a function's variable.
+fn is_beyond_function(module: &Module, value: Value) -> bool {
+    is_reference(module, value)
+        && module.target(value).is_none_or(|to| to.space != AddressSpace::Function)
 }
 
 /// What a variant knows of one argument.

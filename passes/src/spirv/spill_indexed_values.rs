@@ -11,7 +11,8 @@ use crate::{SplitBufferAccesses, SplitUniformMatrices};
 pub fn spill_indexed_values(module: &mut Module) {
     let mut homes = FxHashMap::default();
     let is_dynamic = |module: &Module, inst| {
-        module.operands(inst).iter().skip(1).any(|&it| !module.is_constant(it))
+        module.op(inst) == Op::Access
+            && module.operands(inst).iter().skip(1).any(|&it| !module.is_constant(it))
     };
     module.rewrite_each(
         module.find_where(is_dynamic),

@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::ids::{Arena, Run};
+use super::ids::Run;
 use super::module::{Def, ValueData};
 use super::{Literal, Module, Type, TypeKind, Value};
 use crate::limits::CONSTANT_SCALARS;
@@ -26,7 +26,7 @@ pub enum Constant {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum ConstantData {
+enum ConstantData {
     Literal(Literal),
     /// No elements for zero, one for a splat, or else all of them. Then the number of scalars
     /// that it takes to spell.
@@ -40,19 +40,21 @@ enum Key<'a> {
     Elements(Type, &'a [Value]),
 }
 
-fn key_of<'a>(values: &Arena<Value, ValueData>, pool: &'a [Value], value: Value) -> Key<'a> {
-    match values[value].def {
-        Def::Constant(ConstantData::Literal(literal)) => Key::Literal(literal),
-        Def::Constant(ConstantData::Elements(run, _)) => {
-            Key::Elements(values[value].ty, &pool[run.range()])
+impl ConstantData {
+    #[inline]
+    fn key(self, ty: Type, pool: &[Value]) -> Key<'_> {
+        match self {
+            Self::Literal(literal) => Key::Literal(literal),
+            Self::Elements(run, _) => Key::Elements(ty, &pool[run.range()]),
         }
-        _ => unreachable!("only constants are interned"),
     }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Constants {
-    interned: HashTable<Value>,
+    data: Vec<ConstantData>,
+    /// Each with its position in `data`.
+    interned: HashTable<(Value, u32)>,
     named: Vec<Value>,
     /// Those past [`CONSTANT_SCALARS`], for the validator.
     huge: Vec<Value>,
@@ -60,7 +62,19 @@ pub(crate) struct Constants {
 
 /// # Constants
 impl Module {
+    #[inline]
     fn intern_constant(&mut self, key: Key<'_>) -> Value {
+        let hash = FxBuildHasher.hash_one(&key);
+        let is_same = |&(old, position): &(Value, u32)| {
+            self.constants.data[position as usize].key(self.ty(old), &self.value_lists) == key
+        };
+        match self.constants.interned.find(hash, is_same) {
+            Some(&(old, _)) => old,
+            None => self.add_constant(key, hash),
+        }
+    }
+
+    fn add_constant(&mut self, key: Key<'_>, hash: u64) -> Value {
         let scalars = match key {
             Key::Elements(ty, &[all]) => {
                 self.scalars_in(all).saturating_mul(self.element_count(ty).unwrap_or(1))
@@ -70,21 +84,25 @@ impl Module {
             }
             Key::Literal(_) => 1,
         };
-        let Self { values, value_lists: pool, constants, .. } = self;
-        let hash = FxBuildHasher.hash_one(&key);
-        if let Some(&old) = constants.interned.find(hash, |&old| key_of(values, pool, old) == key) {
-            return old;
-        }
-        let (ty, data) = match key {
+        let Self {
+            values,
+            value_lists: pool,
+            constants: Constants { data, interned, huge, .. },
+            ..
+        } = self;
+        let (ty, held) = match key {
             Key::Literal(literal) => (literal.scalar().into(), ConstantData::Literal(literal)),
             Key::Elements(ty, elements) => {
                 (ty, ConstantData::Elements(Run::append(pool, elements.iter().copied()), scalars))
             }
         };
-        let value = Value::at(values.push(ValueData::new(ty, Def::Constant(data))));
-        let rehash = |&old: &Value| FxBuildHasher.hash_one(key_of(values, pool, old));
-        constants.interned.insert_unique(hash, value, rehash);
-        constants.huge.extend((scalars > CONSTANT_SCALARS).then_some(value));
+        let position = data.len() as u32;
+        data.push(held);
+        let value = Value::at(values.push(ValueData::new(ty, Def::Constant(position))));
+        interned.insert_unique(hash, (value, position), |&(old, position)| {
+            FxBuildHasher.hash_one(data[position as usize].key(values[old].ty, pool))
+        });
+        huge.extend((scalars > CONSTANT_SCALARS).then_some(value));
         value
     }
 
@@ -176,7 +194,8 @@ impl Module {
             &Def::Named(constant) => &self.values[constant].def,
             def => def,
         };
-        if let &Def::Constant(data) = def { Some(data) } else { None }
+        let &Def::Constant(position) = def else { return None };
+        Some(self.constants.data[position as usize])
     }
 
     /// Whether a value is a constant.

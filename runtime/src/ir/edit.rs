@@ -7,7 +7,7 @@ use std::iter::successors;
 use std::panic::Location;
 
 use super::ids::{Run, Slot};
-use super::module::{BlockData, Def, InstData, SlotData, ValueData};
+use super::module::{BlockData, Def, History, InstData, SlotData, ValueData};
 use super::walk::Step;
 use super::{Access, Attributes, Block, Builder, Id, Inst, Io, Module, Op, Origin, Type, Value};
 
@@ -63,9 +63,14 @@ impl Module {
         let start = self.operands.len() as u32;
         self.insts[user].operands = Run { start, len: operands.len() as u32 };
         for &value in operands {
+            let (slot, data) = (Slot::at(self.slots.len()), &mut self.values[value]);
+            let next = data.first_use.replace(slot);
+            data.use_count += 1;
             self.operands.push(value);
-            let slot = Slot::at(self.slots.push(SlotData { user, prev: None, next: None }));
-            self.link_use(slot, value);
+            self.slots.push(SlotData { user, prev: None, next });
+            if let Some(next) = next {
+                self.slots[next].prev = Some(slot);
+            }
         }
     }
 
@@ -77,6 +82,7 @@ impl Module {
     }
 
     /// The block of a position, and the instruction that comes before it there.
+    #[inline]
     #[track_caller]
     pub(crate) fn resolve(&self, position: Position) -> (Block, Option<Inst>) {
         let live = |mut inst: Option<Inst>, step: fn(&InstData) -> Option<Inst>| {
@@ -133,6 +139,7 @@ impl Module {
     }
 
     /// Makes an instruction as given, without looking at types.
+    #[inline]
     pub(crate) fn insert(
         &mut self,
         place: (Block, Option<Inst>),
@@ -155,9 +162,8 @@ impl Module {
             next: None,
             first_block: None,
             removed: false,
-            origin,
-            edited_at: None,
         });
+        self.histories.push(History { origin, edited_at: None });
         self.link_inst(inst, place);
         self.attach_operands(inst, operands);
         match op {
@@ -190,13 +196,16 @@ impl Module {
     fn begin_edit(&mut self, inst: Inst) {
         self.check_live(inst);
         self.revision.touch();
-        self.insts[inst].edited_at = Some(Location::caller());
+        self.histories[inst].edited_at = Some(Location::caller());
     }
 
+    #[inline]
     #[track_caller]
     fn check_live(&self, inst: Inst) {
-        if let InstData { removed: true, op, edited_at: Some(line), .. } = self.insts[inst] {
-            panic!("cannot edit a `{}` that was removed at {line}", op.name());
+        if self.is_removed(inst)
+            && let Some(line) = self.histories[inst].edited_at
+        {
+            panic!("cannot edit a `{}` that was removed at {line}", self.op(inst).name());
         }
     }
 
@@ -220,7 +229,7 @@ impl Module {
         if self.insts[inst].first_block.is_some() {
             let inner: Vec<_> = self.child_blocks(inst).flat_map(|it| self.walk(it)).collect();
             for inst in inner {
-                self.insts[inst].edited_at = Some(Location::caller());
+                self.histories[inst].edited_at = Some(Location::caller());
                 self.retire(inst);
             }
         }

@@ -91,7 +91,7 @@ impl<K: Id, V: Default> Table<K, V> {
 
     #[cold]
     fn grow(&mut self, key: K) {
-        self.items.resize_with((key.index() + 1).next_multiple_of(64), V::default);
+        self.items.resize_with(key.index() + key.index() / 8 + 8, V::default);
     }
 }
 
@@ -149,21 +149,13 @@ impl<K, V> Arena<K, V> {
         self.items.len()
     }
 
-    /// The items that were made later.
     #[inline]
-    pub fn after(&self, key: K) -> &[V]
-    where
-        K: Id,
-    {
-        &self.items[key.index() + 1..]
-    }
-
-    #[inline]
-    pub fn iter(&self) -> std::slice::Iter<'_, V> {
-        self.items.iter()
+    pub fn as_slice(&self) -> &[V] {
+        &self.items
     }
 
     /// Appends an item and returns its position.
+    #[inline]
     pub fn push(&mut self, item: V) -> usize {
         self.items.push(item);
         self.items.len() - 1

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::constant::{ConstantData, Constants};
+use super::constant::Constants;
 use super::ids::{Arena, Run, Slot, Symbol};
 use super::revision::Clock;
 use super::symbols::Symbols;
@@ -46,6 +46,7 @@ pub struct Module {
     pub(crate) symbols: Symbols,
     pub(crate) values: Arena<Value, ValueData>,
     pub(crate) insts: Arena<Inst, InstData>,
+    pub(crate) histories: Arena<Inst, History>,
     pub(crate) blocks: Arena<Block, BlockData>,
     pub(crate) functions: Arena<Function, FunctionData>,
     /// Invariant: `operands` and `slots` have the same length, and go together.
@@ -72,7 +73,8 @@ pub struct Module {
 pub(crate) enum Def {
     Result(Inst),
     Param(Function),
-    Constant(ConstantData),
+    /// Its position among the interned constants.
+    Constant(u32),
     Named(Value),
 }
 
@@ -110,6 +112,11 @@ pub(crate) struct InstData {
     pub next: Option<Inst>,
     pub first_block: Option<Block>,
     pub removed: bool,
+}
+
+/// What only messages need of an instruction. It is kept apart, so that walks touch less memory.
+#[derive(Clone, Copy)]
+pub(crate) struct History {
     pub origin: Origin,
     /// The line of Rust that last changed or removed it.
     pub edited_at: Option<&'static Location<'static>>,
@@ -155,6 +162,7 @@ impl Module {
             symbols: Symbols::default(),
             values: Arena::default(),
             insts: Arena::default(),
+            histories: Arena::default(),
             blocks,
             functions: Arena::default(),
             operands: Vec::new(),

@@ -61,10 +61,18 @@ pub struct Lanes {
 impl Lanes {
     /// Reads two to four of the letters `xyzw`, or of `rgba`.
     pub fn parse(letters: &str) -> Option<Self> {
-        ["xyzw", "rgba"].into_iter().find_map(|alphabet| {
-            let picks = letters.chars().map(|letter| alphabet.find(letter).map(|lane| lane as u8));
-            Self::new(&picks.collect::<Option<Vec<_>>>()?)
-        })
+        let mut picks = [0; 4];
+        Self::new(Self::read(letters, &mut picks)?)
+    }
+
+    /// Up to four letters of one alphabet, as lane numbers.
+    pub(crate) fn read<'a>(letters: &str, room: &'a mut [u8; 4]) -> Option<&'a [u8]> {
+        let alphabet = if letters.starts_with(['r', 'g', 'b', 'a']) { b"rgba" } else { b"xyzw" };
+        let picks = room.get_mut(..letters.len())?;
+        for (pick, letter) in picks.iter_mut().zip(letters.bytes()) {
+            *pick = alphabet.iter().position(|&known| known == letter)? as u8;
+        }
+        Some(picks)
     }
 
     /// Takes two to four lane numbers, each below four.
@@ -148,17 +156,27 @@ macro_rules! instructions {
                 }) as usize
             }
 
-            #[inline(always)]
-            const fn describe(self) -> (&'static str, Effects, Role) {
+            /// The name in the text form.
+            pub const fn name(self) -> &'static str {
                 match self {
-                    Self::Unary(op) => (op.name(), Effects::Pure, Role::Plain),
-                    Self::Binary(op) => (op.name(), Effects::Pure, Role::Plain),
-                    Self::Swizzle(_) => ("swizzle", Effects::Pure, Role::Plain),
-                    Self::Call(_) => ("call", Effects::Writes, Role::Plain),
-                    Self::Builtin(function) => (function.name(), function.effects(), Role::Plain),
-                    $(Self::$variant => ($name, Effects::$effects, Role::$role),)*
+                    Self::Unary(op) => op.name(),
+                    Self::Binary(op) => op.name(),
+                    Self::Swizzle(_) => "swizzle",
+                    Self::Call(_) => "call",
+                    Self::Builtin(function) => function.name(),
+                    $(Self::$variant => $name,)*
                 }
             }
+
+            /// For each variant. A builtin function has effects of its own.
+            const PROPERTIES: &[(Effects, Role); Self::KINDS] = &[
+                (Effects::Pure, Role::Plain), // Unary
+                (Effects::Pure, Role::Plain), // Binary
+                (Effects::Pure, Role::Plain), // Swizzle
+                (Effects::Writes, Role::Plain), // Call
+                (Effects::Writes, Role::Plain), // Builtin
+                $((Effects::$effects, Role::$role),)*
+            ];
 
             /// The instruction that this name alone describes: any but `swizzle` and `call`.
             pub(crate) fn from_name(name: &str) -> Option<Self> {
@@ -228,32 +246,35 @@ instructions! {
 }
 
 impl Op {
-    /// The name in the text form.
-    pub const fn name(self) -> &'static str {
-        self.describe().0
+    #[inline]
+    const fn role(self) -> Role {
+        Self::PROPERTIES[self.kind()].1
     }
 
     /// How the instruction limits its own moving and removal.
     #[inline]
     pub const fn effects(self) -> Effects {
-        self.describe().1
+        match self {
+            Self::Builtin(function) => function.effects(),
+            _ => Self::PROPERTIES[self.kind()].0,
+        }
     }
 
     /// Whether it ends a block.
     #[inline]
     pub const fn is_terminator(self) -> bool {
-        matches!(self.describe().2, Role::Terminator)
+        matches!(self.role(), Role::Terminator)
     }
 
     /// Whether it owns blocks.
     #[inline]
     pub const fn is_control(self) -> bool {
-        matches!(self.describe().2, Role::Control)
+        matches!(self.role(), Role::Control)
     }
 
     /// Whether it only computes a value, so that it can go once nothing uses that value.
     #[inline]
     pub const fn is_expression(self) -> bool {
-        matches!(self.describe(), (_, Effects::Pure | Effects::Reads, Role::Plain))
+        matches!((self.effects(), self.role()), (Effects::Pure | Effects::Reads, Role::Plain))
     }
 }

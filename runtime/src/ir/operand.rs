@@ -48,12 +48,19 @@ impl Number {
 }
 
 impl Operand {
-    /// The type, unless this is a literal.
-    pub(super) fn known_type(&self, module: &Module) -> Option<Type> {
+    /// The value, unless this is a literal.
+    #[inline]
+    pub(super) fn as_value(&self) -> Option<Value> {
         match self.0 {
-            Kind::Value(value) => Some(module.ty(value)),
+            Kind::Value(value) => Some(value),
             Kind::Numbers(_) => None,
         }
+    }
+
+    /// The type, unless this is a literal.
+    #[inline]
+    pub(super) fn known_type(&self, module: &Module) -> Option<Type> {
+        self.as_value().map(|value| module.ty(value))
     }
 
     /// The type that it has where nothing decides.
@@ -79,9 +86,12 @@ impl Operand {
         });
         let mut build = |ty: Type| {
             let scalar = ty.scalar()?;
+            if ty.is_scalar() {
+                return Some(module.constant(numbers.first()?.convert(scalar)?));
+            }
             let lanes = numbers.iter().map(|number| Some(module.constant(number.convert(scalar)?)));
             let lanes = lanes.collect::<Option<SmallVec<[Value; 4]>>>()?;
-            if ty.is_scalar() { Some(lanes[0]) } else { module.composite(ty, &lanes) }
+            module.composite(ty, &lanes)
         };
         let value = adapted.and_then(&mut build).or_else(|| build(own));
         value.unwrap_or_else(|| module.zero(Type::INVALID))
@@ -110,8 +120,9 @@ impl From<Option<Value>> for Operand {
 macro_rules! literals {
     ($($rust:ty => |$value:ident| $number:expr;)*) => {$(
         impl From<$rust> for Operand {
-            fn from(value: $rust) -> Self {
-                [value].into()
+            #[inline]
+            fn from($value: $rust) -> Self {
+                Self(Kind::Numbers(SmallVec::from_buf([$number])))
             }
         }
 

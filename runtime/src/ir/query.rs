@@ -83,7 +83,8 @@ impl Module {
 
     /// The uses of a value, oldest first.
     pub fn uses(&self, value: Value) -> Vec<Use> {
-        let mut uses: Vec<_> = self.use_iter(value).collect();
+        let mut uses = Vec::with_capacity(self.use_count(value));
+        self.use_iter(value).for_each(|user| uses.push(user));
         uses.reverse();
         uses
     }
@@ -93,6 +94,12 @@ impl Module {
             let inst = self.slots[slot].user;
             Use { inst, index: slot.index() - self.insts[inst].operands.start as usize }
         })
+    }
+
+    /// Every value that is an operand somewhere, constants included, oldest first.
+    #[inline]
+    pub fn used_values(&self) -> impl Iterator<Item = Value> {
+        (0..self.values.len()).map(Value::at).filter(|&value| self.use_count(value) > 0)
     }
 
     /// The number of uses of a value.
@@ -128,7 +135,7 @@ impl Module {
     /// Where an instruction came from.
     #[inline]
     pub fn origin(&self, inst: Inst) -> Origin {
-        self.insts[inst].origin
+        self.histories[inst].origin
     }
 
     /// Whether an instruction was removed.

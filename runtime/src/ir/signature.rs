@@ -336,11 +336,7 @@ pub(super) fn infer_call(
         Pattern::Frexp => Inferred::Predeclared(Predeclared::Frexp(t.ty)),
         Pattern::Exchanged => Inferred::Predeclared(Predeclared::CompareExchange(t.ty)),
         Pattern::Intersection => Inferred::Predeclared(Predeclared::RayIntersection),
-        Pattern::Triangle => Inferred::Kind(TypeKind::Array {
-            element: Type::VEC3F,
-            length: ArrayLength::Fixed(3),
-            stride: 16,
-        }),
+        Pattern::Triangle => Inferred::Triangle,
         result => Inferred::Type(result.types(t).map_or(Type::INVALID, |[ty, _]| ty)),
     })
 }

@@ -26,7 +26,9 @@ pub(crate) struct Symbols {
 impl Symbols {
     #[inline]
     pub fn get(&self, symbol: Symbol) -> &str {
-        &self.text[self.entries[symbol].text.range()]
+        // It cannot panic, and so costs nothing where only the presence of a name matters.
+        let entry = self.entries.as_slice().get(symbol.position());
+        entry.and_then(|entry| self.text.get(entry.text.range())).unwrap_or_default()
     }
 
     pub fn find(&self, name: &str) -> Option<Symbol> {

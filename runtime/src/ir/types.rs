@@ -395,7 +395,7 @@ impl Module {
     /// Marks the type of each value in use and of each function's result, and their parts.
     pub fn used_types(&self) -> Table<Type, bool> {
         let mut used = Table::new();
-        for value in self.values.iter() {
+        for value in self.values.as_slice() {
             if value.use_count > 0 || matches!(value.def, Def::Result(it) if !self.is_removed(it)) {
                 used[value.ty] = true;
             }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::signature::infer_call;
 use super::{
-    BinaryOp, Function, Module, Op, Pointer, Predeclared, Scalar, Type, TypeKind, UnaryOp, Value,
+    ArrayLength, BinaryOp, Function, Module, Op, Pointer, Predeclared, Scalar, Type, TypeKind,
+    UnaryOp, Value,
 };
 
 /// Why an instruction is invalid, and the range of the operands at fault. It is boxed, since every
@@ -36,9 +37,13 @@ pub(crate) enum Inferred {
     Nothing,
     Type(Type),
     Pointer(Pointer),
-    Kind(TypeKind),
+    /// The three corners that a ray hit.
+    Triangle,
     Predeclared(Predeclared),
 }
+
+const TRIANGLE: TypeKind =
+    TypeKind::Array { element: Type::VEC3F, length: ArrayLength::Fixed(3), stride: 16 };
 
 impl Inferred {
     #[inline]
@@ -47,7 +52,7 @@ impl Inferred {
             Self::Nothing => None,
             Self::Type(ty) => Some(ty),
             Self::Pointer(to) => Some(module.intern_type(TypeKind::Pointer(to))),
-            Self::Kind(kind) => Some(module.intern_type(kind)),
+            Self::Triangle => Some(module.intern_type(TRIANGLE)),
             Self::Predeclared(which) => Some(module.predeclared_type(which)),
         }
     }
@@ -58,7 +63,7 @@ impl Inferred {
             (Self::Nothing, None) => true,
             (Self::Type(inferred), Some(ty)) => inferred == ty,
             (Self::Pointer(to), Some(ty)) => module.as_pointer(ty) == Some(to),
-            (Self::Kind(kind), Some(ty)) => module.type_kind(ty) == kind,
+            (Self::Triangle, Some(ty)) => module.type_kind(ty) == TRIANGLE,
             (Self::Predeclared(which), Some(ty)) => module.as_predeclared(ty) == Some(which),
             _ => false,
         }

@@ -16,15 +16,10 @@ impl Module {
     /// The instructions of a block and of the blocks inside it, each owner before its blocks.
     #[inline]
     pub fn walk(&self, block: Block) -> impl Iterator<Item = Inst> {
-        successors(self.blocks[block].first, move |&inst| self.follower(inst, block))
-    }
-
-    #[inline]
-    fn follower(&self, inst: Inst, outermost: Block) -> Option<Inst> {
-        match &self.insts[inst] {
+        successors(self.blocks[block].first, move |&inst| match &self.insts[inst] {
             data if data.first_block.is_none() && data.next.is_some() => data.next,
-            _ => self.walk_on(inst, outermost),
-        }
+            _ => self.walk_on(inst, block),
+        })
     }
 
     /// What follows an instruction that has blocks, or that ends one.
@@ -43,43 +38,25 @@ impl Module {
         self.outermost_blocks().flat_map(|block| self.walk(block))
     }
 
-    /// The instructions that pass a test, in the order of [`find_all`](Self::find_all).
+    /// The instructions that pass a test, oldest first. That is several times quicker to find than
+    /// program order, which [`find_all`](Self::find_all) and [`walk`](Self::walk) give.
     pub fn find_where(&self, test: impl Fn(&Self, Inst) -> bool) -> Vec<Inst> {
         let mut found = Vec::new();
-        for block in self.outermost_blocks() {
-            let mut next = self.blocks[block].first;
-            while let Some(mut inst) = next {
-                // Most are followed by the next in the arena. Counting along lets the processor
-                // run ahead, where following links would make it wait for each.
-                let mut data = &self.insts[inst];
-                let mut later = self.insts.after(inst).iter();
-                loop {
-                    if test(self, inst) {
-                        found.push(inst);
-                    }
-                    let successor = Inst::at(inst.position() + 1);
-                    match later.next() {
-                        Some(more)
-                            if data.next == Some(successor) && data.first_block.is_none() =>
-                        {
-                            (inst, data) = (successor, more)
-                        }
-                        _ => break,
-                    }
-                }
-                next = self.follower(inst, block);
+        for inst in (0..self.insts.len()).map(Inst::at) {
+            if !self.is_removed(inst) && test(self, inst) {
+                found.push(inst);
             }
         }
         found
     }
 
-    /// [`find_where`](Self::find_where), which costs nothing if no such instruction was ever made.
+    /// In program order. It costs nothing if no such instruction was ever made.
     pub(crate) fn find_ops(&self, test: impl Fn(Op) -> bool) -> Vec<Inst> {
+        let mut found = Vec::new();
         if self.kinds.iter().flatten().any(|&op| test(op)) {
-            self.find_where(|module, inst| test(module.op(inst)))
-        } else {
-            Vec::new()
+            self.walk_all().filter(|&inst| test(self.op(inst))).for_each(|inst| found.push(inst));
         }
+        found
     }
 
     pub(crate) fn outermost_blocks(&self) -> impl Iterator<Item = Block> {

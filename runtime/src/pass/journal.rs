@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Function, Inst, Module, Origin, Value};
+use crate::ir::{Capabilities, Function, Inst, Module, Origin, Revision, Value};
 
 /// What a remark is about: an [`Inst`], a [`Value`] or a [`Function`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,8 @@ pub(crate) struct Journal {
     pub counters: Vec<(String, u64)>,
     /// Whether a pass is running, whose wrapper answers for the passes that it calls.
     pub in_pass: bool,
+    /// Those that the checks around a pass last found.
+    pub capabilities: Option<(Revision, Capabilities)>,
     /// Whether those passes are validated all the same.
     pub validates_nested: bool,
 }

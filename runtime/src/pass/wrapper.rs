@@ -4,7 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Check, Pass, PassError, PassInfo, PassResult, Setting};
-use crate::ir::{Capabilities, Module};
+use crate::ir::{Capabilities, Capability, Inst, Module};
 
 /// A [`Pass`] of any type.
 pub(crate) trait AnyPass: Send + Sync {
@@ -67,11 +67,8 @@ pub(crate) fn checked<T>(
     body: impl FnOnce(&mut Module) -> PassResult<T>,
 ) -> PassResult<T> {
     let name = info.name();
-    let (used, revision) = (module.capabilities(), module.revision());
-    let is_allowed = used.without(info.accepts()) == Capabilities::NONE;
-    if let Some((inst, capability)) =
-        (!is_allowed).then(|| module.form_outside(info.accepts())).flatten()
-    {
+    let used = capabilities(module);
+    if let Some((inst, capability)) = form_outside(module, info.accepts()) {
         let advice = format!(
             "run it before the pass that adds this, or declare `allows({capability})` on it"
         );
@@ -90,9 +87,7 @@ pub(crate) fn checked<T>(
     if validate {
         module.validate().map_err(|fault| PassError::from(fault).blame(name, "left invalid IR"))?;
     }
-    let may_differ = module.revision() != revision || info.removes != Capabilities::NONE;
-    if let Some((inst, capability)) = may_differ.then(|| module.form_outside(may_remain)).flatten()
-    {
+    if let Some((inst, capability)) = form_outside(module, may_remain) {
         let advice = match info.removes.contains(capability) {
             true => format!("it declares `removes({capability})`"),
             false => format!("declare `adds({capability})` on it"),
@@ -101,6 +96,19 @@ pub(crate) fn checked<T>(
         return Err(PassError::from(fault).blame(name, "left a form that it did not declare"));
     }
     run_checks(name, "postcondition", info.ensures, module).map(|()| output)
+}
+
+/// They are asked for before and after each pass, and found once for each revision.
+fn capabilities(module: &mut Module) -> Capabilities {
+    let now = module.revision();
+    let known = module.journal.capabilities.filter(|&(revision, _)| revision == now);
+    let found = known.unwrap_or_else(|| (now, module.capabilities()));
+    module.journal.capabilities.insert(found).1
+}
+
+fn form_outside(module: &mut Module, allowed: Capabilities) -> Option<(Inst, Capability)> {
+    let has_one = capabilities(module).without(allowed) != Capabilities::NONE;
+    has_one.then(|| module.form_outside(allowed)).flatten()
 }
 
 fn run_checks(pass: &'static str, kind: &str, checks: &[Check], module: &Module) -> PassResult {

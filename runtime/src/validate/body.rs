@@ -1,5 +1,7 @@
 //! The rules of instructions: scopes, terminators and exits, use lists and types.
 
+use std::hint::select_unpredictable;
+
 use rustc_hash::FxHashSet;
 
 use super::types::TypeFaults;
@@ -307,9 +309,12 @@ impl<'a> Walker<'a> {
 /// Whether the slot at a position is the instruction's, and is in the use list of the value.
 #[inline(always)]
 fn is_linked(module: &Module, inst: Inst, position: usize, value: Value) -> bool {
-    let link = module.slots[Slot::at(position)];
-    let from = link.prev.map_or(module.values[value].first_use, |prev| module.slots[prev].next);
-    link.user == inst && from == Some(Slot::at(position))
+    let slot = Slot::at(position);
+    let link = module.slots[slot];
+    // Both are read, since a branch between them cannot be predicted.
+    let (first, later) =
+        (module.values[value].first_use, module.slots[link.prev.unwrap_or(slot)].next);
+    link.user == inst && select_unpredictable(link.prev.is_none(), first, later) == Some(slot)
 }
 
 #[cold]

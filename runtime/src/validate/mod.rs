@@ -81,7 +81,7 @@ impl Module {
             diagnostic = diagnostic.with_detail(&context);
         }
         diagnostic = diagnostic.at(self.source(), self.origin(inst), "");
-        if let Some(line) = self.insts[inst].edited_at {
+        if let Some(line) = self.histories[inst].edited_at {
             diagnostic = diagnostic.note(format_args!("last changed at {line}"));
         }
         for (&operand, spelling) in
@@ -93,7 +93,7 @@ impl Module {
                     diagnostic.at(self.source(), origin, &format!("the operand {spelling}"));
             }
             let removed = self.def(operand).filter(|&def| self.is_removed(def));
-            if let Some(line) = removed.and_then(|def| self.insts[def].edited_at) {
+            if let Some(line) = removed.and_then(|def| self.histories[def].edited_at) {
                 diagnostic = diagnostic.note(format_args!("it was removed at {line}"));
             }
         }

@@ -22,10 +22,12 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use super::{WriteOptions, lowering};
-use crate::lowering::lower;
+use crate::lowering::Lowering;
 use crate::text::indent;
 use crate::text::inlining::{Plan, Rules};
 use crate::text::names::Names;
+
+static LOWERING: Lowering<WriteOptions> = Lowering::new(lowering);
 
 /// HLSL, and what its host must know.
 #[derive(Clone, Debug)]
@@ -63,7 +65,7 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Output, Dia
 
 /// [`write_with`], which saves a copy of a module that is needed no longer.
 pub fn write_owned(module: Module, options: &WriteOptions) -> Result<Output, Diagnostic> {
-    let (lowered, report) = lower(module, lowering(options))?;
+    let (lowered, report) = LOWERING.run(module, options)?;
     let mut buffers = report.result::<AdjustInputsHlsl>().copied().unwrap_or_default();
     let bound: Vec<_> =
         lowered.globals().into_iter().map(|var| lowered.attributes(var).binding).collect();
@@ -178,7 +180,7 @@ mod tests {
             .parse()
             .unwrap();
             let (skipped, _) =
-                lower(module.clone(), steps_before_promotion(&<_>::default())).unwrap();
+                Lowering::new(steps_before_promotion).run(module.clone(), &<_>::default()).unwrap();
             let error = print(&skipped, HostBuffers::default()).unwrap_err();
             assert!(error.message().contains("`promote_initializers` must run first"), "{error}");
             assert!(write(&module).unwrap().contains("[2] = {"));

@@ -128,14 +128,10 @@ impl Writer<'_> {
                 put!(self, "{}(asfloat({:#x}u))", scalar_name(scalar), (value as f32).to_bits());
             }
             (Scalar::F16, _, Some(value)) => put!(self, "float16_t({:?}h)", value as f32),
-            (Scalar::F32, _, Some(value))
-                if value.fract() == 0.0 && value.is_sign_positive() && value < 1e6 =>
-            {
-                [itoa::Buffer::new().format(value as u32), ".0f"]
-                    .into_iter()
-                    .for_each(|it| self.push(it));
+            (Scalar::F32, _, Some(value)) => {
+                self.push(zmij::Buffer::new().format_finite(value as f32));
+                self.push("f");
             }
-            (Scalar::F32, _, Some(value)) => put!(self, "{:?}f", value as f32),
             (_, _, Some(value)) => put!(self, "{value:?}L"),
             _ => put!(self, "{literal}"),
         }

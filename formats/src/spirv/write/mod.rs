@@ -15,7 +15,9 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use super::{WriteOptions, lowering};
-use crate::lowering::lower;
+use crate::lowering::Lowering;
+
+static LOWERING: Lowering<WriteOptions> = Lowering::new(lowering);
 
 /// Writes every entry point of a module as SPIR-V, with all safety checks on.
 pub fn write(module: &Module) -> Result<Vec<u32>, Diagnostic> {
@@ -33,7 +35,7 @@ pub fn write_owned(module: Module, options: &WriteOptions) -> Result<Vec<u32>, D
         return Err(Diagnostic::new("SPIR-V for Vulkan needs an entry point, and there is none")
             .at(module.source(), Origin::Unknown, ""));
     }
-    let (lowered, _) = lower(module, lowering(options))?;
+    let (lowered, _) = LOWERING.run(module, options)?;
     let (asm, values, functions, plain_types, types, non_uniform) = Default::default();
     let mut writer = Writer {
         module: &lowered,

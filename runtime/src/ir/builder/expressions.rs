@@ -174,9 +174,11 @@ impl Builder<'_> {
     /// If the letters are no swizzle of any vector.
     #[track_caller]
     pub fn swizzle(&self, vector: Value, letters: &str) -> Value {
-        match (Lanes::parse(letters), Lanes::parse(&letters.repeat(2))) {
+        let mut room = [0; 4];
+        let picks = Lanes::read(letters, &mut room).unwrap_or_default();
+        match (Lanes::new(picks), picks) {
             (Some(lanes), _) => self.value(Op::Swizzle(lanes), &[vector], None),
-            (_, Some(twice)) => self.access(vector, [u32::from(twice.as_slice()[0])]),
+            (_, &[lane]) => self.access(vector, [u32::from(lane)]),
             _ => panic!("`{letters}` is not a swizzle: use one to four of `xyzw` or of `rgba`"),
         }
     }

@@ -95,7 +95,10 @@ impl Builder<'_> {
     /// The function that the builder is in.
     pub fn function(&self) -> Option<Function> {
         let module = self.module.borrow();
-        module.blocks[module.resolve(self.position.get()).0].function
+        match self.position.get() {
+            Position::Before(inst) | Position::After(inst) => module.function_of(inst),
+            Position::Start(block) | Position::End(block) => module.blocks[block].function,
+        }
     }
 
     /// Builds any instruction. `ty` is the result type of a `var`, `override`, `construct`,
@@ -125,7 +128,7 @@ impl Builder<'_> {
     /// [`emit`](Self::emit), for an instruction that has a result.
     #[track_caller]
     pub fn value(&self, op: Op, operands: &[Value], ty: Option<Type>) -> Value {
-        self.operand(self.result(self.emit(op, operands, ty)))
+        self.result(self.emit(op, operands, ty)).unwrap_or_else(|| self.zero(Type::INVALID))
     }
 
     /// A value as it is, or a literal as a constant of its own type.
@@ -154,7 +157,11 @@ impl Builder<'_> {
         operands: impl IntoIterator<Item = impl Into<Operand>>,
         hint: impl Fn(usize) -> Option<Type>,
     ) -> SmallVec<[Value; 8]> {
-        let operands = operands.into_iter().enumerate();
-        operands.map(|(index, operand)| self.adapt(operand, hint(index))).collect()
+        let mut values = SmallVec::new();
+        for (index, operand) in operands.into_iter().enumerate() {
+            let operand: Operand = operand.into();
+            values.push(operand.as_value().unwrap_or_else(|| self.adapt(operand, hint(index))));
+        }
+        values
     }
 }
