@@ -57,12 +57,14 @@ struct Slot {
     position: u32,
     /// For an `if` that is a short circuit, and for the load of its result: that circuit's number, from 1.
     circuit: u32,
+    /// For a statement of a block that is planned, the next one.
+    next: Option<Inst>,
 }
 
 impl Default for Slot {
     fn default() -> Self {
-        let (placement, is_placed, position, circuit) = Default::default();
-        Self { placement, is_placed, effects: Effects::Pure, position, circuit }
+        let (placement, is_placed, position, circuit, next) = Default::default();
+        Self { placement, is_placed, effects: Effects::Pure, position, circuit, next }
     }
 }
 
@@ -72,8 +74,8 @@ pub struct Plan<'a> {
     slots: Table<Inst, Slot>,
     /// Each with its `if`.
     circuits: Vec<(Inst, ShortCircuit)>,
-    /// For each block, how deep its deepest expression is.
-    depths: Table<Block, u32>,
+    /// For each block, its first statement and how deep its deepest expression is.
+    blocks: Table<Block, (Option<Inst>, u32)>,
     /// The instructions with effects that have no place yet, in order.
     unplaced: Vec<Inst>,
     unplaced_writes: Vec<Inst>,
@@ -83,9 +85,9 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(module: &'a Module, rules: Rules<'a>) -> Self {
-        let (slots, circuits, depths, unplaced, unplaced_writes, deepest) = Default::default();
+        let (slots, circuits, blocks, unplaced, unplaced_writes, deepest) = Default::default();
         let mut plan =
-            Self { module, rules, slots, circuits, depths, unplaced, unplaced_writes, deepest };
+            Self { module, rules, slots, circuits, blocks, unplaced, unplaced_writes, deepest };
         for function in module.functions() {
             for (position, inst) in (0..).zip(module.walk(module.body(function))) {
                 plan.note(inst, position, module.op(inst).effects());
@@ -133,7 +135,8 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn statement_iter(&self, block: Block) -> impl Iterator<Item = Inst> {
-        let insts = successors(self.module.walk(block).next(), |&inst| self.module.next(inst));
+        // A variable may have been absorbed since.
+        let insts = successors(self.blocks[block].0, |&inst| self.slots[inst].next);
         insts.filter(|&inst| self.placement(inst) == Placement::Statement)
     }
 
@@ -167,6 +170,7 @@ impl<'a> Plan<'a> {
     fn plan_block(&mut self, module: &Module, end: Inst) {
         let block = module.block_of(end);
         self.deepest = 0;
+        let mut first = None;
         for inst in successors(Some(end), |&inst| module.previous(inst)) {
             if self.placement(inst) != Placement::Statement {
                 continue;
@@ -174,10 +178,11 @@ impl<'a> Plan<'a> {
             if self.must_repeat(inst) {
                 self.slots[inst].placement = Placement::Repeated;
             } else {
+                self.slots[inst].next = first.replace(inst);
                 self.place(module, inst, inst, 0);
             }
         }
-        self.depths[block] = self.deepest;
+        self.blocks[block] = (first, self.deepest);
         let owner = module.owner(block).filter(|_| module.next_block(block).is_none());
         if let Some(branch) = owner.and_then(|owner| module.view::<If>(owner))
             && let Some(effects) = self.find_short_circuit(branch)
@@ -227,11 +232,13 @@ impl<'a> Plan<'a> {
         self.deepest = self.deepest.max(depth + inner);
         let mut operands_write = false;
         for &operand in module.operands(inst).iter().rev() {
-            let Some(def) = module.def(operand).filter(|_| module.name(operand).is_none()) else {
+            let uses = module.use_count(operand);
+            let Some(def) =
+                module.def(operand).filter(|_| uses <= 2 && module.name(operand).is_none())
+            else {
                 continue;
             };
-            let uses = module.use_count(operand);
-            if uses != 1 && !(uses == 2 && self.shares_place(statement, inst, operand)) {
+            if uses == 2 && !self.shares_place(statement, inst, operand) {
                 continue;
             }
             let def = self.circuit(def).map_or(def, |&(branch, _)| branch);
@@ -253,6 +260,7 @@ impl<'a> Plan<'a> {
     }
 
     /// In `place op= rhs`, the load and the store share one spelling of the place.
+    #[inline(never)]
     fn shares_place(&self, statement: Inst, load: Inst, pointer: Value) -> bool {
         let store = self.module.view::<Store>(statement).filter(|store| store.pointer == pointer);
         let binary = store.and_then(|store| self.compound(store));
@@ -260,6 +268,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether a statement evaluates one operand, and only then does anything else.
+    #[inline(never)]
     fn is_last_step(&self, inst: Inst) -> bool {
         let module = self.module;
         match module.op(inst) {
@@ -298,7 +307,7 @@ impl<'a> Plan<'a> {
             .def_as::<Var>(then.pointer)
             .filter(|var| var.initializer.is_none() && !module.is_global(var.result))?;
         let is_or = module.as_literal(otherwise.value)?.as_bool()?;
-        let depth = self.depths[branch.then] + 1;
+        let depth = self.blocks[branch.then].1 + 1;
         let is_temporary = module.name(var.result).is_none() && module.use_count(var.result) == 3;
         if otherwise.pointer != var.result || !is_temporary || depth > DEEPEST_EXPRESSION {
             return None;

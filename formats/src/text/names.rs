@@ -22,6 +22,7 @@ pub struct Lexicon {
 }
 
 /// A name with an underscore for each character that is not allowed.
+#[inline]
 pub fn with_only(name: &str, is_allowed: fn(char) -> bool) -> Cow<'_, str> {
     if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         || name.chars().all(is_allowed)
@@ -41,6 +42,8 @@ pub struct Names<'a> {
     functions: Table<Function, Word>,
     pub structs: Table<Type, String>,
     pub members: Table<Type, Vec<String>>,
+    /// The results that have a name, by function.
+    named: Table<Function, Vec<Value>>,
     /// The authors' names of the locals of the functions entered so far.
     wishes: Table<Value, Word>,
     /// The locals of the open blocks, oldest first.
@@ -51,9 +54,29 @@ impl<'a> Names<'a> {
     /// Names the functions and the values of the module, but not its structs.
     pub fn new(module: &'a Module, lexicon: &'static Lexicon) -> Self {
         let (values, functions, structs, members, wishes, open) = Default::default();
-        let words = Words::new(lexicon.identifier);
-        let mut names =
-            Self { module, lexicon, words, values, functions, structs, members, wishes, open };
+        let mut named = Table::<Function, Vec<Value>>::new();
+        let insts = module.find_where(|module, inst| {
+            module.result(inst).and_then(|it| module.name(it)).is_some()
+        });
+        let words = Words::new(lexicon.identifier, insts.len());
+        for inst in insts {
+            module
+                .function_of(inst)
+                .into_iter()
+                .for_each(|it| named[it].extend(module.result(inst)));
+        }
+        let mut names = Self {
+            module,
+            lexicon,
+            words,
+            values,
+            functions,
+            structs,
+            members,
+            named,
+            wishes,
+            open,
+        };
         let is_declared = |&value: &Value| {
             module
                 .def(value)
@@ -153,14 +176,14 @@ impl<'a> Names<'a> {
         let module = self.module;
         self.words.reopen(Space::Local);
         self.open.clear();
-        let results = module.walk(module.body(function)).filter_map(|inst| module.result(inst));
         let mut may_shadow = false;
-        module.params(function).into_iter().chain(results).for_each(|local| {
+        for &local in module.params(function).iter().chain(&self.named[function]) {
             if let Some(name) = module.name(local) {
-                self.wishes[local] = self.words.want(Space::Local, name);
-                may_shadow |= self.words.is_global(self.wishes[local]);
+                let wish = self.words.want(Space::Local, name);
+                may_shadow |= self.words.is_global(wish);
+                self.wishes[local] = wish;
             }
-        });
+        }
         if may_shadow {
             self.take_mentioned(function);
         }

@@ -82,7 +82,7 @@ impl Module {
     }
 
     /// The block of a position, and the instruction that comes before it there.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn resolve(&self, position: Position) -> (Block, Option<Inst>) {
         let live = |mut inst: Option<Inst>, step: fn(&InstData) -> Option<Inst>| {

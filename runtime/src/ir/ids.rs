@@ -6,7 +6,13 @@ use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut, Range};
 
 mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed: Sized {
+        /// The position plus one, which is how an id is stored. Arenas and tables leave their first
+        /// place unused, so that looking an id up needs no arithmetic.
+        fn number(self) -> usize;
+
+        fn numbered(number: u32) -> Option<Self>;
+    }
 }
 
 /// An id that can key a [`Table`].
@@ -34,7 +40,17 @@ macro_rules! ids {
             }
         }
 
-        impl sealed::Sealed for $name {}
+        impl sealed::Sealed for $name {
+            #[inline]
+            fn number(self) -> usize {
+                self.0.get() as usize
+            }
+
+            #[inline]
+            fn numbered(number: u32) -> Option<Self> {
+                NonZeroU32::new(number).map(Self)
+            }
+        }
 
         impl Id for $name {
             #[inline]
@@ -91,7 +107,7 @@ impl<K: Id, V: Default> Table<K, V> {
 
     #[cold]
     fn grow(&mut self, key: K) {
-        self.items.resize_with(key.index() + key.index() / 8 + 8, V::default);
+        self.items.resize_with(key.number() + key.number() / 8 + 8, V::default);
     }
 }
 
@@ -107,17 +123,17 @@ impl<K: Id, V> Index<K> for Table<K, V> {
 
     #[inline]
     fn index(&self, key: K) -> &V {
-        self.items.get(key.index()).unwrap_or(&self.default)
+        self.items.get(key.number()).unwrap_or(&self.default)
     }
 }
 
 impl<K: Id, V: Default> IndexMut<K> for Table<K, V> {
     #[inline]
     fn index_mut(&mut self, key: K) -> &mut V {
-        if key.index() >= self.items.len() {
+        if key.number() >= self.items.len() {
             self.grow(key);
         }
-        &mut self.items[key.index()]
+        &mut self.items[key.number()]
     }
 }
 
@@ -143,22 +159,36 @@ impl<K, V> Default for Arena<K, V> {
     }
 }
 
-impl<K, V> Arena<K, V> {
+impl<K: Id, V: Copy> Arena<K, V> {
+    #[inline]
+    pub fn get(&self, key: K) -> Option<&V> {
+        self.items.get(key.number())
+    }
+
+    /// Every id so far.
+    #[inline]
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = K> + use<K, V> {
+        (1..self.items.len() as u32).filter_map(K::numbered)
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
-        self.items.len()
+        self.as_slice().len()
     }
 
     #[inline]
     pub fn as_slice(&self) -> &[V] {
-        &self.items
+        self.items.get(1..).unwrap_or_default()
     }
 
     /// Appends an item and returns its position.
     #[inline]
     pub fn push(&mut self, item: V) -> usize {
+        if self.items.is_empty() {
+            self.items.push(item);
+        }
         self.items.push(item);
-        self.items.len() - 1
+        self.items.len() - 2
     }
 }
 
@@ -167,13 +197,14 @@ impl<K: Id, V> Index<K> for Arena<K, V> {
 
     #[inline]
     fn index(&self, key: K) -> &V {
-        &self.items[key.index()]
+        &self.items[key.number()]
     }
 }
 
 impl<K: Id, V> IndexMut<K> for Arena<K, V> {
+    #[inline]
     fn index_mut(&mut self, key: K) -> &mut V {
-        &mut self.items[key.index()]
+        &mut self.items[key.number()]
     }
 }
 

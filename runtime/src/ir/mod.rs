@@ -9,6 +9,7 @@ mod builtin_fn;
 mod capability;
 mod constant;
 mod edit;
+mod fault;
 mod function;
 mod ids;
 mod inline;
@@ -62,9 +63,10 @@ pub use views::{
     Override, Return, Store, Switch, Swizzle, Unary, Var, View,
 };
 
+pub(crate) use fault::Fault;
 pub(crate) use ids::Slot;
 pub(crate) use keyword::keywords;
 pub(crate) use module::Def;
 pub(crate) use types::Traits;
-pub(crate) use typing::{Fault, Inferred, Typing};
+pub(crate) use typing::{Inferred, Typing};
 pub(crate) use walk::Step;

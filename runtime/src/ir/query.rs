@@ -99,7 +99,7 @@ impl Module {
     /// Every value that is an operand somewhere, constants included, oldest first.
     #[inline]
     pub fn used_values(&self) -> impl Iterator<Item = Value> {
-        (0..self.values.len()).map(Value::at).filter(|&value| self.use_count(value) > 0)
+        self.values.ids().filter(|&value| self.use_count(value) > 0)
     }
 
     /// The number of uses of a value.
@@ -246,6 +246,6 @@ impl Module {
     /// The number of instructions.
     #[inline]
     pub fn inst_count(&self) -> usize {
-        (0..self.insts.len()).filter(|&index| !self.is_removed(Inst::at(index))).count()
+        self.insts.as_slice().iter().filter(|data| !data.removed).count()
     }
 }

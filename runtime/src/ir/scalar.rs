@@ -166,6 +166,11 @@ impl Type {
         matches!(self.as_lanes(), Some((_, 1)))
     }
 
+    #[inline]
+    pub(crate) const fn is_integer(self) -> bool {
+        matches!(self.as_lanes(), Some((scalar, 1)) if scalar.is_integer())
+    }
+
     /// Whether this is a vector type.
     #[inline]
     pub const fn is_vector(self) -> bool {

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::typing::{Fault, Inferred};
+use super::fault::Fault;
+use super::typing::Inferred;
 use super::{
     AccessMode, AddressSpace, ArrayLength, BuiltinCall, BuiltinFn, Dimension, Module, Operand,
     Predeclared, Scalar, Stage, Texture, TextureClass, Type, TypeKind, Value,
@@ -315,13 +316,18 @@ pub(super) fn infer_call(
     let params = signature.present(t);
     let optional =
         |(_, pattern): &(_, Pattern)| matches!(pattern, Pattern::Offset | Pattern::MipLevel);
-    let most = params.clone().count();
-    if args.len() > most || args.len() + params.clone().filter(optional).count() < most {
+    let most = if t.texture.is_some() { params.clone().count() } else { signature.params.len() };
+    if args.len() > most
+        || args.len() < most && args.len() + params.clone().filter(optional).count() < most
+    {
         let names: Vec<_> = params.map(|(name, _)| name).collect();
         let (names, given) = (names.join(", "), args.len());
         return Err(Fault::new(format!("expected the operands ({names}), but found {given}")));
     }
     for (index, ((_, pattern), &arg)) in params.zip(args).enumerate() {
+        if pattern == Pattern::T && module.ty(arg) == t.ty {
+            continue;
+        }
         if let Some(wanted) = pattern.mismatch(module, t, arg) {
             return Err(Fault::expected(module, index, module.ty(arg), wanted));
         }
@@ -337,6 +343,7 @@ pub(super) fn infer_call(
         Pattern::Exchanged => Inferred::Predeclared(Predeclared::CompareExchange(t.ty)),
         Pattern::Intersection => Inferred::Predeclared(Predeclared::RayIntersection),
         Pattern::Triangle => Inferred::Triangle,
+        Pattern::T => Inferred::Type(t.ty),
         result => Inferred::Type(result.types(t).map_or(Type::INVALID, |[ty, _]| ty)),
     })
 }
@@ -348,6 +355,7 @@ impl Module {
     /// where `"coords"`, `"layer"`, `"level"` or `"offset"` stand for each type of texture.
     pub fn argument(&self, call: &BuiltinCall, name: &str) -> Option<Value> {
         let signature = call.function.signature();
+        signature.params.iter().find(|&&(param, _)| param == name)?;
         let t = signature.bind_args(self, &call.args).ok()?;
         call.args.get(signature.present(t).position(|(param, _)| param == name)?).copied()
     }

@@ -27,7 +27,7 @@ impl Symbols {
     #[inline]
     pub fn get(&self, symbol: Symbol) -> &str {
         // It cannot panic, and so costs nothing where only the presence of a name matters.
-        let entry = self.entries.as_slice().get(symbol.position());
+        let entry = self.entries.get(symbol);
         entry.and_then(|entry| self.text.get(entry.text.range())).unwrap_or_default()
     }
 

@@ -432,14 +432,14 @@ impl Module {
             }
             resized[ty] = (kind != self.type_kind(ty)).then(|| self.intern_type(kind));
         }
-        for value in (0..self.values.len()).map(Value::at) {
+        for value in self.values.ids() {
             self.values[value].ty = resized[self.ty(value)].unwrap_or(self.ty(value));
         }
     }
 
     /// Moves every variable of one address space, and every pointer into it, to another.
     pub fn replace_address_space(&mut self, old: AddressSpace, new: AddressSpace) {
-        for value in (0..self.values.len()).map(Value::at) {
+        for value in self.values.ids() {
             if let Some(to) = self.target(value).filter(|to| to.space == old) {
                 let ty = self.pointer_type(new, to.pointee);
                 self.revision.set(&mut self.values[value].ty, ty);

@@ -1,35 +1,13 @@
 //! The typing rule of each instruction. The builder infers with it and the validator checks with it.
 
 use std::fmt::Display;
-use std::ops::Range;
 
+use super::fault::Fault;
 use super::signature::infer_call;
 use super::{
     ArrayLength, BinaryOp, Function, Module, Op, Pointer, Predeclared, Scalar, Type, TypeKind,
     UnaryOp, Value,
 };
-
-/// Why an instruction is invalid, and the range of the operands at fault. It is boxed, since every
-/// check of every instruction has room for one.
-pub(crate) struct Fault(pub Box<(String, Range<usize>)>);
-
-impl Fault {
-    #[cold]
-    pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new((message.into(), 0..0)))
-    }
-
-    #[cold]
-    pub fn at(operand: usize, message: impl Into<String>) -> Self {
-        Self(Box::new((message.into(), operand..operand + 1)))
-    }
-
-    #[cold]
-    pub fn expected(module: &Module, operand: usize, found: Type, wanted: impl Display) -> Self {
-        let found = module.type_name(found);
-        Self::at(operand, format!("operand {operand} must be {wanted}, but is a `{found}`"))
-    }
-}
 
 /// The type of a result, which the module may not have interned yet.
 #[derive(Clone, Copy)]
@@ -60,12 +38,20 @@ impl Inferred {
     #[inline(always)]
     pub fn is(self, module: &Module, ty: Option<Type>) -> bool {
         match (self, ty) {
-            (Self::Nothing, None) => true,
-            (Self::Type(inferred), Some(ty)) => inferred == ty,
-            (Self::Pointer(to), Some(ty)) => module.as_pointer(ty) == Some(to),
-            (Self::Triangle, Some(ty)) => module.type_kind(ty) == TRIANGLE,
-            (Self::Predeclared(which), Some(ty)) => module.as_predeclared(ty) == Some(which),
-            _ => false,
+            (Self::Type(inferred), _) => Some(inferred) == ty,
+            (_, None) => matches!(self, Self::Nothing),
+            (_, Some(ty)) => self.describes(module, ty),
+        }
+    }
+
+    #[cold]
+    fn describes(self, module: &Module, ty: Type) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Type(inferred) => inferred == ty,
+            Self::Pointer(to) => module.as_pointer(ty) == Some(to),
+            Self::Triangle => module.type_kind(ty) == TRIANGLE,
+            Self::Predeclared(which) => module.as_predeclared(ty) == Some(which),
         }
     }
 }
@@ -80,6 +66,7 @@ pub(crate) struct Typing<'a> {
     pub function: Option<Function>,
 }
 
+// Each method is inlined, and messages are made outside, so that a `Typing` stays in registers.
 impl Typing<'_> {
     #[inline(always)]
     pub fn infer(self, op: Op) -> Result<Inferred, Fault> {
@@ -87,11 +74,8 @@ impl Typing<'_> {
         Ok(Inferred::Type(match op {
             Op::Binary(operator) => {
                 let [lhs, rhs] = self.types()?;
-                binary_result(operator, lhs, rhs).ok_or_else(|| {
-                    let (lhs, rhs) = (module.type_name(lhs), module.type_name(rhs));
-                    let message = format!("there is no `{operator}` of a `{lhs}` and a `{rhs}`");
-                    Fault(Box::new((message, 0..2)))
-                })?
+                binary_result(operator, lhs, rhs)
+                    .ok_or_else(|| Fault::no_operator(module, operator, lhs, rhs))?
             }
             Op::Unary(operator) => self.unary(operator)?,
             Op::Builtin(function) => return infer_call(module, function, self.operands),
@@ -139,13 +123,8 @@ impl Typing<'_> {
 
     #[inline(always)]
     fn count(self, wanted: usize) -> Result<(), Fault> {
-        if self.operands.len() == wanted { Ok(()) } else { Err(self.miscounted(wanted)) }
-    }
-
-    #[cold]
-    fn miscounted(self, wanted: usize) -> Fault {
-        let (found, plural) = (self.operands.len(), if wanted == 1 { "" } else { "s" });
-        Fault::new(format!("expected {wanted} operand{plural}, but found {found}"))
+        let found = self.operands.len();
+        if found == wanted { Ok(()) } else { Err(Fault::miscounted(found, wanted)) }
     }
 
     #[inline(always)]
@@ -153,7 +132,7 @@ impl Typing<'_> {
         self.count(N).map(|()| std::array::from_fn(|index| self.ty(index)))
     }
 
-    #[cold]
+    #[inline(always)]
     fn expected(self, operand: usize, wanted: impl Display) -> Fault {
         Fault::expected(self.module, operand, self.ty(operand), wanted)
     }
@@ -165,27 +144,25 @@ impl Typing<'_> {
 
     #[inline(always)]
     fn require_type(self, operand: usize, wanted: Type) -> Result<(), Fault> {
-        if self.ty(operand) == wanted { Ok(()) } else { Err(self.mistyped(operand, wanted)) }
+        match self.ty(operand) {
+            found if found == wanted => Ok(()),
+            found => Err(Fault::mistyped(self.module, operand, found, wanted)),
+        }
     }
 
-    #[cold]
-    fn mistyped(self, operand: usize, wanted: Type) -> Fault {
-        self.expected(operand, format_args!("a `{}`", self.module.type_name(wanted)))
-    }
-
-    #[inline]
+    #[inline(always)]
     fn exactly(self, types: impl ExactSizeIterator<Item = Type>) -> Result<Inferred, Fault> {
         self.count(types.len())?;
         types.enumerate().try_for_each(|(index, ty)| self.require_type(index, ty))?;
         Ok(Inferred::Nothing)
     }
 
-    #[inline]
+    #[inline(always)]
     fn declared(self) -> Result<Type, Fault> {
         self.declared.ok_or_else(|| Fault::new("it needs a result type"))
     }
 
-    #[inline]
+    #[inline(always)]
     fn unary(self, operator: UnaryOp) -> Result<Type, Fault> {
         let [ty] = self.types()?;
         let (test, wanted): (fn(Scalar) -> bool, _) = match operator {
@@ -236,38 +213,27 @@ impl Typing<'_> {
         let mut ty = pointer.map_or(self.ty(0), |pointer| pointer.pointee);
         for position in 1..self.operands.len() {
             let index = self.operands[position];
-            let fits = match module.as_index(index) {
+            let known = module.as_index(index);
+            let fits = match known {
                 Some(known) => known < module.element_count(ty).unwrap_or(u32::MAX),
                 None => {
-                    is_integer(module.ty(index))
+                    module.ty(index).is_integer()
                         && !module.is_constant(index)
                         && module.type_kind(ty) != TypeKind::Struct
                 }
             };
-            let part = module.element_type(ty, module.as_index(index).unwrap_or(0));
-            ty = part.filter(|_| fits).ok_or_else(|| self.bad_index(position, ty))?;
+            let part = module.element_type(ty, known.unwrap_or(0));
+            ty = part
+                .filter(|_| fits)
+                .ok_or_else(|| Fault::bad_index(module, position, index, ty))?;
         }
-        Ok(pointer
-            .map_or(Inferred::Type(ty), |to| Inferred::Pointer(Pointer { pointee: ty, ..to })))
+        let Some(whole) = pointer else { return Ok(Inferred::Type(ty)) };
+        let part = Pointer { pointee: ty, ..whole };
+        let known = self.declared.filter(|&declared| module.as_pointer(declared) == Some(part));
+        Ok(known.map_or(Inferred::Pointer(part), Inferred::Type))
     }
 
-    /// Why an operand cannot index a type.
-    #[cold]
-    fn bad_index(self, position: usize, ty: Type) -> Fault {
-        let (module, name) = (self.module, self.module.type_name(ty));
-        let limit = module.element_count(ty).unwrap_or(u32::MAX);
-        match module.as_literal(self.operands[position]).and_then(|it| it.as_int()) {
-            _ if !is_integer(self.ty(position)) => self.expected(position, "an integer"),
-            Some(known) if !(0..limit.into()).contains(&known) => {
-                Fault::at(position, format!("`{name}` has no element {known}"))
-            }
-            None if module.type_kind(ty) == TypeKind::Struct => {
-                Fault::at(position, format!("an index into `{name}` must be a constant"))
-            }
-            _ => Fault::at(0, format!("a `{name}` cannot be indexed")),
-        }
-    }
-
+    #[inline(always)]
     fn at_byte(self) -> Result<Type, Fault> {
         let (module, [buffer, _], ty) = (self.module, self.types()?, self.declared()?);
         let whole = module.as_pointer(buffer);
@@ -288,6 +254,7 @@ impl Typing<'_> {
         }
     }
 
+    #[inline(always)]
     fn construct(self) -> Result<Type, Fault> {
         let (module, ty) = (self.module, self.declared()?);
         let Some(count) = module.element_count(ty).filter(|_| module.is_constructible(ty)) else {
@@ -314,6 +281,7 @@ impl Typing<'_> {
         Ok(ty)
     }
 
+    #[inline(always)]
     fn cast(self, op: Op) -> Result<Type, Fault> {
         let ([from], to) = (self.types()?, self.declared()?);
         let bytes =
@@ -329,6 +297,7 @@ impl Typing<'_> {
         Ok(to)
     }
 
+    #[inline(always)]
     fn declaration(self, op: Op) -> Result<Type, Fault> {
         let (module, ty) = (self.module, self.declared()?);
         let held = match (op, module.as_pointer(ty)) {
@@ -345,11 +314,6 @@ impl Typing<'_> {
         }
         Ok(ty)
     }
-}
-
-#[inline]
-fn is_integer(ty: Type) -> bool {
-    matches!(ty.as_lanes(), Some((scalar, 1)) if scalar.is_integer())
 }
 
 #[inline]

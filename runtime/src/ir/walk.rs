@@ -42,7 +42,7 @@ impl Module {
     /// program order, which [`find_all`](Self::find_all) and [`walk`](Self::walk) give.
     pub fn find_where(&self, test: impl Fn(&Self, Inst) -> bool) -> Vec<Inst> {
         let mut found = Vec::new();
-        for inst in (0..self.insts.len()).map(Inst::at) {
+        for inst in self.insts.ids() {
             if !self.is_removed(inst) && test(self, inst) {
                 found.push(inst);
             }

@@ -100,6 +100,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Checks instructions up to one that has blocks or ends its own, and returns that one.
+    #[inline(never)]
     fn check_run(
         &mut self,
         module: &Module,
@@ -185,7 +186,7 @@ impl<'a> Walker<'a> {
         let (op, operands, result) = (module.op(inst), module.operands(inst), module.result(inst));
         let first_slot = module.insts[inst].operands.start as usize;
         for (slot, &operand) in (first_slot..).zip(operands) {
-            if !(is_linked(module, inst, slot, operand) && self.visible[operand.index()]) {
+            if !(is_linked(module, inst, slot, operand) & self.visible[operand.index()]) {
                 self.check_unseen(inst, slot - first_slot)?;
             }
         }
@@ -202,8 +203,8 @@ impl<'a> Walker<'a> {
         if !inferred.is(module, declared) {
             return Err(misdeclared(module, inferred, declared));
         }
+        declared.map_or(Ok(()), |ty| self.types.check(ty))?;
         if let Some(result) = result {
-            self.types.check(module.ty(result))?;
             self.define(result);
         }
         if op == Op::Var

@@ -11,6 +11,7 @@ use crate::ir::{
 };
 use crate::limits::CONSTANT_SCALARS;
 
+#[inline]
 pub(super) fn check_var(module: &Module, var: Var) -> Result<(), String> {
     let is_global = module.block_of(var.inst) == module.root();
     let pointer = module.target(var.result);
@@ -54,6 +55,7 @@ pub(super) fn check_var(module: &Module, var: Var) -> Result<(), String> {
     }
 }
 
+#[inline]
 fn check_contents(module: &Module, space: AddressSpace, mut ty: Type) -> Result<(), String> {
     match module.type_kind(ty) {
         TypeKind::RayQuery { .. } => return Ok(()),
@@ -67,7 +69,7 @@ fn check_contents(module: &Module, space: AddressSpace, mut ty: Type) -> Result<
         _ => Traits::CONSTRUCTIBLE,
     };
     let lacking = needed.without(module.traits(ty));
-    for (property, obstacle) in [
+    for &(property, obstacle) in &[
         (Traits::SIZED, "a runtime-sized array"),
         (Traits::RESOLVED, "an array sized by an override"),
         (Traits::PLAIN, "an atomic"),

@@ -135,9 +135,3 @@ macro_rules! ensure {
     };
 }
 use ensure;
-
-impl From<String> for Fault {
-    fn from(message: String) -> Self {
-        Self::new(message)
-    }
-}

@@ -49,8 +49,7 @@ impl<'a> TypeFaults<'a> {
 pub(super) fn is_pipeline_integer(module: &Module, value: Value) -> bool {
     let is_live_global =
         module.is_global(value) && module.def(value).is_some_and(|def| !module.is_removed(def));
-    matches!(module.ty(value).as_lanes(), Some((scalar, 1)) if scalar.is_integer())
-        && (is_live_global || module.is_constant(value))
+    module.ty(value).is_integer() && (is_live_global || module.is_constant(value))
 }
 
 fn check_own(module: &Module, ty: Type) -> Result<(), String> {

@@ -9,7 +9,6 @@ const LANES: [char; 4] = ['x', 'y', 'z', 'w'];
 
 impl Writer<'_> {
     /// The value that a declaration, or a brace list, starts a variable with.
-    #[inline]
     pub(super) fn initializer(&mut self, value: Value) -> Written<Level> {
         if self.names.is_declared(value) {
             self.out.push_str(self.names.value(value));
@@ -22,6 +21,7 @@ impl Writer<'_> {
     }
 
     /// A value, or the memory that a pointer points to.
+    #[inline]
     pub(super) fn value(&mut self, value: Value) -> Written<Level> {
         if self.module.is_aggregate(self.module.ty(value)) {
             self.refuse_literal(value)?;

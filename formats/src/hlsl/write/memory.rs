@@ -6,6 +6,7 @@ use super::{Writer, Written};
 use crate::text::precedence::{Level, symbol};
 
 /// Whether an instruction takes several statements, and so cannot be part of an expression.
+#[inline]
 pub fn has_out_argument(module: &Module, inst: Inst) -> bool {
     use BuiltinFn::*;
     match module.op(inst) {
@@ -29,6 +30,7 @@ pub fn has_out_argument(module: &Module, inst: Inst) -> bool {
 
 impl<'a> Writer<'a> {
     /// The buffer and the offset, if a pointer is into a byte-address buffer.
+    #[inline]
     fn address(&self, pointer: Value) -> Option<&'a [Value]> {
         let module = self.module;
         module

@@ -63,7 +63,7 @@ fn is_reserved(word: &str) -> bool {
     // The words of the effects framework count in any case.
     let is_effect = |known: &&str| word.eq_ignore_ascii_case(known);
     // Compilers give their temporaries names that end so, and HLSL has none.
-    let is_numbered = word.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('_');
+    let is_numbered = word.bytes().rfind(|byte| !byte.is_ascii_digit()) == Some(b'_');
     !is_numbered
         && (RESERVED.contains(word)
             || SCALARS.contains(&&word[..word.len() - shape])
@@ -73,7 +73,7 @@ fn is_reserved(word: &str) -> bool {
 
 fn identifier(name: &str) -> Cow<'_, str> {
     let mut name = with_only(name, |c| c.is_ascii_alphanumeric() || c == '_');
-    if !name.starts_with(|c: char| !c.is_ascii_digit()) || name.starts_with("__") {
+    if matches!(name.as_bytes(), [] | [b'0'..=b'9', ..] | [b'_', b'_', ..]) {
         name = format!("v{name}").into();
     }
     if is_reserved(&name) {
