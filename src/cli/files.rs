@@ -61,13 +61,15 @@ pub fn write_in_new_folder(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
+    let own = fs::symlink_metadata(path).ok();
+    let is_link = own.as_ref().is_some_and(fs::Metadata::is_symlink);
+    let existing = if is_link { fs::metadata(path).ok() } else { own };
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         // A device or a pipe cannot be replaced.
         return fs::write(path, bytes);
     }
     // A link keeps pointing at the file.
-    let path = if path.is_symlink() { resolve(path) } else { std::path::absolute(path)? };
+    let path = if is_link { resolve(path) } else { std::path::absolute(path)? };
     let create = |temporary: &Path| fs::File::create_new(temporary);
     let mut file = tempfile::Builder::new()
         .prefix(".shaderpass")

@@ -48,17 +48,16 @@ impl Search<'_> {
         }
     }
 
-    fn add(&mut self, path: PathBuf, relative: PathBuf, resolved: PathBuf) {
-        if self.seen.insert(resolved.clone()) {
-            let size = fs::metadata(&path).map_or(0, |it| it.len());
-            self.found.push(Found { path, relative, resolved, size });
+    fn add(&mut self, found: Found) {
+        if self.seen.insert(found.resolved.clone()) {
+            self.found.push(found);
         }
     }
 
     fn folder(&mut self, top: &Path) -> Result<(), Failure> {
-        let mut pending = vec![PathBuf::new()];
-        while let Some(relative) = pending.pop() {
-            let (folder, resolved) = (top.join(&relative), files::resolve(&top.join(&relative)));
+        let mut pending = vec![(PathBuf::new(), files::resolve(top))];
+        while let Some((relative, resolved)) = pending.pop() {
+            let folder = top.join(&relative);
             let is_output = resolved == self.out_dir && relative != Path::new("");
             if is_output || !self.seen.insert(resolved.clone()) {
                 continue;
@@ -71,13 +70,15 @@ impl Search<'_> {
             let first = pending.len();
             for entry in entries {
                 let (name, path) = (entry.file_name(), entry.path());
-                if entry
-                    .file_type()
-                    .is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && path.is_dir())
-                {
-                    pending.push(relative.join(name));
+                let (relative, resolved) = (relative.join(&name), resolved.join(name));
+                let kind = entry.file_type().ok();
+                if kind.is_some_and(|kind| kind.is_dir()) {
+                    pending.push((relative, resolved));
+                } else if kind.is_some_and(|kind| kind.is_symlink()) && path.is_dir() {
+                    pending.push((relative, files::resolve(&path)));
                 } else if self.is_shader(&path) {
-                    self.add(path, relative.join(&name), resolved.join(name));
+                    let size = entry.metadata().map_or(0, |it| it.len());
+                    self.add(Found { path, relative, resolved, size });
                 } else {
                     self.skipped += 1;
                 }
@@ -99,7 +100,8 @@ pub fn make(arguments: &Run, to: Format, out_dir: &Path) -> Result<Plan, Failure
             }
             Some(name) if !path.is_dir() => {
                 let resolved = files::resolve(path.parent().unwrap_or(path)).join(name);
-                search.add(path.clone(), name.into(), resolved);
+                let size = fs::metadata(path).map_or(0, |it| it.len());
+                search.add(Found { path: path.clone(), relative: name.into(), resolved, size });
             }
             _ => search.folder(path)?,
         }

@@ -46,7 +46,7 @@ pub fn specialize_pointer_arguments(module: &mut Module) {
         BTreeSet::from_iter(callees.iter().copied().filter(|&it| takes(it, is_beyond_function)));
     let stays = |&call: &Inst| module.function_of(call).is_some_and(|it| !originals.contains(&it));
     let calls = callees.into_iter().flat_map(|callee| module.calls_to(callee));
-    let mut pending = VecDeque::from_iter(calls.filter(stays));
+    let mut pending = VecDeque::from_iter(BTreeSet::from_iter(calls.filter(stays)));
     let mut variants = FxHashMap::default();
     while let Some(inst) = pending.pop_front() {
         let Some(call) = module.view::<Call>(inst) else { continue };

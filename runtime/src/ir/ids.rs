@@ -181,6 +181,10 @@ impl<K: Id, V: Copy> Arena<K, V> {
         self.items.get(1..).unwrap_or_default()
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.items.reserve(more);
+    }
+
     /// Appends an item and returns its position.
     #[inline]
     pub fn push(&mut self, item: V) -> usize {

@@ -181,6 +181,15 @@ impl Module {
         }
     }
 
+    /// Makes room for about this many more instructions, which saves a reader some copying.
+    pub fn reserve(&mut self, instructions: usize) {
+        self.insts.reserve(instructions);
+        self.histories.reserve(instructions);
+        self.values.reserve(instructions);
+        self.operands.reserve(instructions.saturating_mul(2));
+        self.slots.reserve(instructions.saturating_mul(2));
+    }
+
     /// The block of module-scope variables, overrides and the expressions that they use.
     #[inline]
     pub fn root(&self) -> Block {

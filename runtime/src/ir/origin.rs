@@ -1,6 +1,7 @@
 //! Where an instruction came from.
 
 use std::panic::Location;
+use std::sync::Arc;
 
 /// Where an instruction came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,13 +25,13 @@ pub enum Origin {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     name: String,
-    text: Option<String>,
+    text: Option<Arc<String>>,
 }
 
 impl Source {
     /// A text shader. The name is what messages call it, usually its path.
     pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: Some(text.into()) }
+        Self { name: name.into(), text: Some(Arc::new(text.into())) }
     }
 
     /// A binary shader, for which messages give byte offsets.
@@ -45,6 +46,6 @@ impl Source {
 
     /// The text of the shader, unless it is binary.
     pub fn contents(&self) -> Option<&str> {
-        self.text.as_deref()
+        self.text.as_deref().map(String::as_str)
     }
 }

@@ -106,7 +106,9 @@ impl Registry {
     pub fn global() -> &'static Self {
         static GLOBAL: LazyLock<Registry> = LazyLock::new(|| {
             let mut entries: Vec<_> = crate::__private::registered().copied().collect();
-            entries.sort_by_key(Entry::key);
+            entries.sort_unstable_by(|a, b| {
+                a.name().cmp(b.name()).then_with(|| a.key().cmp(&b.key()))
+            });
             Registry { entries }
         });
         &GLOBAL

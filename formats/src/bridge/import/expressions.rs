@@ -15,11 +15,11 @@ impl Importer<'_> {
         &mut self,
         expressions: impl IntoIterator<Item = impl Into<Option<Expr>>>,
     ) -> Imported<Values> {
-        expressions
-            .into_iter()
-            .filter_map(Into::into)
-            .map(|expression| self.value(expression))
-            .collect()
+        let mut values = Values::new();
+        for expression in expressions.into_iter().filter_map(Into::into) {
+            values.push(self.value(expression)?);
+        }
+        Ok(values)
     }
 
     fn apply(

@@ -22,6 +22,11 @@ type Imported<T> = Result<T, Diagnostic>;
 /// It may panic on a module that naga's validator refuses.
 pub fn import(naga: &naga::Module, source: Option<Source>, dialect: Dialect) -> Imported<Module> {
     let mut module = Module::new();
+    let functions = naga.functions.iter().map(|(_, function)| function);
+    let functions = functions.chain(naga.entry_points.iter().map(|entry| &entry.function));
+    // There are about as many instructions as expressions, and a lowering adds some.
+    module
+        .reserve(functions.map(|function| function.expressions.len() * 3 / 2).sum::<usize>() + 64);
     source.into_iter().for_each(|source| module.set_source(source));
     let mut importer = Importer {
         naga,
@@ -44,7 +49,9 @@ pub fn import(naga: &naga::Module, source: Option<Source>, dialect: Dialect) -> 
     let Importer { mut module, hoisted, .. } = importer;
     if dialect == Dialect::Khronos {
         // naga's readers of these leave behind expressions that no author wrote.
-        for inst in module.find_all::<Inst>() {
+        let is_unused =
+            |module: &Module, inst| module.result(inst).is_some_and(|it| module.use_count(it) == 0);
+        for inst in module.find_where(is_unused) {
             module.result(inst).into_iter().for_each(|result| module.remove_if_unused(result));
         }
     }

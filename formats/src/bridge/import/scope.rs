@@ -98,15 +98,22 @@ impl<'a> Scope<'a> {
 
 impl Importer<'_> {
     /// The value of an expression, for use at the current place.
+    #[inline]
     pub(super) fn value(&mut self, expression: Handle<Expression>) -> Imported<Value> {
+        match self.scope.states[expression.index()] {
+            State::Visible(value) => Ok(value),
+            _ => self.make_visible(expression),
+        }
+    }
+
+    fn make_visible(&mut self, expression: Handle<Expression>) -> Imported<Value> {
         let span = self.scope.expressions.get_span(expression);
         let var = match self.scope.states[expression.index()] {
-            State::Visible(value) => return Ok(value),
             State::Spilled(var) => var,
             State::Hidden(value) if self.module.is_constructible(self.module.ty(value)) => {
                 self.spill(value, span)
             }
-            State::Hidden(_) | State::Unseen => {
+            _ => {
                 let value = self.compute(expression)?;
                 return Ok(self.define(expression, value));
             }

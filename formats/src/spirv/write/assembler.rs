@@ -42,10 +42,11 @@ pub fn string(text: &str) -> Vec<u32> {
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
 
+#[inline]
 fn push(words: &mut Vec<u32>, op: Op, head: &[u32], tail: &[u32]) {
     words.push(((1 + head.len() + tail.len()) as u32) << 16 | op as u32);
-    words.extend_from_slice(head);
-    words.extend_from_slice(tail);
+    // So few words are not worth a call to `memcpy`.
+    head.iter().chain(tail).for_each(|&word| words.push(word));
 }
 
 impl Assembler {
@@ -68,6 +69,7 @@ impl Assembler {
     }
 
     /// The operands are `head` and then `tail`.
+    #[inline]
     pub fn write(&mut self, section: Section, op: Op, head: &[u32], tail: &[u32]) {
         if head.len() + tail.len() >= usize::from(u16::MAX) {
             self.too_long = Some(op);
@@ -135,6 +137,7 @@ impl Assembler {
             &[spv::AddressingModel::Logical as u32, spv::MemoryModel::GLSL450 as u32],
             &[],
         );
+        words.reserve_exact(self.sections.iter().map(Vec::len).sum());
         self.sections.iter().for_each(|section| words.extend_from_slice(section));
         words
     }
