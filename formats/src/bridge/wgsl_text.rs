@@ -1,29 +1,28 @@
 //! Reading from WGSL text the few things that naga drops or refuses.
 
 /// The words and punctuation of WGSL text, each with its position, without the comments.
+#[inline]
 pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut rest = text;
+    let (bytes, mut end) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
-        rest = skip_blanks(rest);
+        while let Some(b' ' | b'\n') = bytes.get(end) {
+            end += 1;
+        }
+        if !bytes.get(end).is_some_and(|&byte| byte.is_ascii_graphic() && byte != b'/') {
+            end = text.len() - skip_blanks(&text[end..]).len();
+        }
         let is_in_word =
-            |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-        let (token, after) =
-            rest.split_at_checked(rest.bytes().take_while(is_in_word).count().max(1))?;
-        let position = text.len() - rest.len();
-        rest = after;
-        Some((position, token))
+            |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii();
+        let (start, length) = (end, bytes[end..].iter().take_while(is_in_word).count().max(1));
+        let token = text.get(start..start + length)?;
+        end += length;
+        Some((start, token))
     })
 }
 
 fn skip_blanks(mut rest: &str) -> &str {
     let mut depth = 0_usize;
     loop {
-        rest = rest.trim_ascii_start();
-        if depth == 0
-            && rest.as_bytes().first().is_some_and(|byte| byte.is_ascii_graphic() && *byte != b'/')
-        {
-            return rest;
-        }
         rest = rest.trim_start();
         let skipped = match (rest.get(..2), depth) {
             (Some("/*"), _) => (2, depth + 1),

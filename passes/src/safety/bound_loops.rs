@@ -1,6 +1,6 @@
 use shaderpass::prelude::*;
 
-use super::counted_loop::{CountedLoop, loops};
+use super::counted_loop::CountedLoop;
 
 /// Makes every loop end, after 2^64 iterations at the latest.
 ///
@@ -8,7 +8,7 @@ use super::counted_loop::{CountedLoop, loops};
 /// around it are not needed. A plain counted loop is left alone.
 #[pass(allows(any))]
 pub fn bound_loops(module: &mut Module) {
-    let mut loops = loops(module);
+    let mut loops = module.loops();
     loops.retain(|&each| CountedLoop::of(module, each).is_none());
     let mut bounded = Table::<Function, bool>::new();
     for Loop { inst, body, .. } in loops {

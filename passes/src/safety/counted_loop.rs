@@ -16,15 +16,10 @@ pub struct CountedLoop {
     pub change: Inst,
 }
 
-pub fn loops(module: &Module) -> Vec<Loop> {
-    let found = module.find_where(|module, inst| module.op(inst) == Op::Loop);
-    found.into_iter().filter_map(|inst| module.view(inst)).collect()
-}
-
 impl CountedLoop {
     /// The loops that surely end.
     pub fn all(module: &Module) -> Vec<Self> {
-        loops(module).into_iter().filter_map(|each| Self::of(module, each)).collect()
+        module.loops().into_iter().filter_map(|each| Self::of(module, each)).collect()
     }
 
     pub fn of(module: &Module, the_loop: Loop) -> Option<Self> {

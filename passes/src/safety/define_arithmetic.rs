@@ -12,12 +12,17 @@ use crate::expansions::bits;
 pub fn define_arithmetic(module: &mut Module, ranges: &Ranges) {
     let may_be_undefined = |module: &Module, inst| {
         use {BinaryOp::*, BuiltinFn::*};
-        matches!(
-            module.op(inst),
-            Op::Binary(Div | Rem | Shl | Shr)
-                | Op::Convert
-                | Op::Builtin(ExtractBits | InsertBits | Clamp | Smoothstep)
-        )
+        let is = |value: Option<&Value>, test: fn(Scalar) -> bool| {
+            value.and_then(|&it| module.ty(it).scalar()).is_some_and(test)
+        };
+        match module.op(inst) {
+            Op::Binary(Div | Rem) => is(module.operands(inst).first(), Scalar::is_integer),
+            Op::Convert => is(module.operands(inst).first(), Scalar::is_float),
+            Op::Builtin(function) => {
+                matches!(function, ExtractBits | InsertBits | Clamp | Smoothstep)
+            }
+            op => matches!(op, Op::Binary(Shl | Shr)),
+        }
     };
     module.rewrite_each(module.find_where(may_be_undefined), |b, inst: Inst| {
         // Overrides are evaluated by us, not by the target.

@@ -5,7 +5,7 @@ use std::iter::successors;
 use super::ids::Slot;
 use super::module::Def;
 use super::{
-    Attributes, Block, Function, Id, Inst, Module, Op, Origin, Pointer, Type, Value, View,
+    Attributes, Block, Function, Id, Inst, Loop, Module, Op, Origin, Pointer, Type, Value, View,
 };
 
 /// One place where a value is an operand.
@@ -241,6 +241,12 @@ impl Module {
     /// Every instruction of the kind `V`: the root block's, then each function's in order.
     pub fn find_all<V: View>(&self) -> Vec<V> {
         self.find_ops(V::matches).into_iter().filter_map(|inst| V::read(self, inst)).collect()
+    }
+
+    /// Every `loop`, oldest first. The time is that of a look at each block.
+    pub fn loops(&self) -> Vec<Loop> {
+        let first_blocks = self.blocks.as_slice().iter().filter(|it| it.last_sibling.is_some());
+        first_blocks.filter_map(|block| self.view(block.owner?)).collect()
     }
 
     /// The number of instructions.

@@ -171,6 +171,8 @@ impl Module {
             size: round_up(align, end),
             align,
             depth,
+            count: Some(members.len),
+            element: None,
             declaration: Some(StructData { name, members, is_block: false, predeclared, origin }),
         })
     }
@@ -259,6 +261,7 @@ impl Module {
         self.types.data[ty].declaration.as_ref()
     }
 
+    #[inline]
     pub(crate) fn member_data(&self, ty: Type) -> &[MemberData] {
         self.struct_data(ty).map_or(&[], |data| &self.types.members[data.members.range()])
     }

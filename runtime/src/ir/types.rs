@@ -137,6 +137,10 @@ pub(crate) struct TypeData {
     pub size: u32,
     pub align: u32,
     pub depth: u32,
+    /// The number of lanes, columns, elements or members, where it is known.
+    pub count: Option<u32>,
+    /// The type of each, but for a struct.
+    pub element: Option<Type>,
     pub declaration: Option<StructData>,
 }
 
@@ -201,7 +205,19 @@ impl Types {
             _ => (Traits::NONE, 0, 1),
         };
         let depth = inner_type(kind).map_or(0, |inner| self.data[inner].depth + 1);
-        TypeData { kind, traits, size, align, depth, declaration: None }
+        let (element, count) = match kind {
+            TypeKind::Vector(scalar, lanes) => (Some(scalar.into()), Some(lanes)),
+            TypeKind::Matrix(scalar, columns, rows) => {
+                (Some(Type::vector(scalar, rows)), Some(columns))
+            }
+            TypeKind::Array { element, length, .. }
+            | TypeKind::BindingArray { element, length } => (
+                Some(element),
+                if let ArrayLength::Fixed(count) = length { Some(count) } else { None },
+            ),
+            _ => (None, None),
+        };
+        TypeData { kind, traits, size, align, depth, count, element, declaration: None }
     }
 
     pub fn add(&mut self, data: TypeData) -> Type {
@@ -339,28 +355,14 @@ impl Module {
     /// The number of lanes, columns, elements or members, where it is known.
     #[inline]
     pub fn element_count(&self, ty: Type) -> Option<u32> {
-        match self.type_kind(ty) {
-            TypeKind::Vector(_, count)
-            | TypeKind::Matrix(_, count, _)
-            | TypeKind::Array { length: ArrayLength::Fixed(count), .. }
-            | TypeKind::BindingArray { length: ArrayLength::Fixed(count), .. } => Some(count),
-            TypeKind::Struct => Some(self.member_data(ty).len() as u32),
-            _ => None,
-        }
+        self.types.data[ty].count
     }
 
     /// The type of a lane, column, element or member. Only structs look at the index.
     #[inline]
     pub fn element_type(&self, ty: Type, index: u32) -> Option<Type> {
-        match self.type_kind(ty) {
-            TypeKind::Vector(scalar, _) => Some(scalar.into()),
-            TypeKind::Matrix(scalar, _, rows) => Some(Type::vector(scalar, rows)),
-            TypeKind::Array { element, .. } | TypeKind::BindingArray { element, .. } => {
-                Some(element)
-            }
-            TypeKind::Struct => self.member_data(ty).get(index as usize).map(|member| member.ty),
-            _ => None,
-        }
+        let member = || self.member_data(ty).get(index as usize).map(|member| member.ty);
+        self.types.data[ty].element.or_else(member)
     }
 
     /// Where a lane, column, element or member starts, in bytes from the start of the whole.

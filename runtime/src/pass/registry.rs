@@ -137,7 +137,8 @@ impl Registry {
     /// Finds `name` or `crate_name::name`. Hyphens and underscores are the same.
     pub fn find(&self, name: &str) -> Result<&Entry, BuildError> {
         let wanted = name.replace('-', "_");
-        let is_match = |entry: &&Entry| match wanted.split_once("::") {
+        let qualified = wanted.split_once("::");
+        let is_match = |entry: &&Entry| match qualified {
             Some(parts) => parts == (entry.declaration.crate_name(), entry.name()),
             None => entry.name() == wanted && !self.is_shadowed(entry),
         };
