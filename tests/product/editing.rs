@@ -204,3 +204,34 @@ fn the_five_passes_take_a_deep_call_chain_on_a_small_stack() {
         &["fn f0(%m: ptr<function, mat2x2f>, %id: vec3u)"],
     );
 }
+
+#[test]
+fn find_where_goes_by_age_and_rewrite_each_by_its_list() {
+    let mut module = ir(CHAIN);
+    let [a, b] = [0, 1].map(|index| module.find_all::<Unary>()[index]);
+    let newest = module.before(a.inst).neg(a.operand);
+    let is_neg = |module: &Module, inst| module.op(inst) == Op::Unary(UnaryOp::Neg);
+    assert_eq!(module.find_where(is_neg), [a.inst, b.inst, module.def(newest).unwrap()]);
+    assert_eq!(module.find_all::<Unary>()[0].result, newest);
+    module.remove_if_unused(newest);
+    assert_eq!(module.find_where(is_neg), [a.inst, b.inst]);
+
+    let (store, mut visited) = (module.find_all::<Store>()[0].inst, Vec::new());
+    module.rewrite_each(vec![b.inst, store, a.inst], |_, op: Unary| {
+        visited.push(op.inst);
+        None
+    });
+    assert_eq!(visited, [b.inst, a.inst]);
+}
+
+#[test]
+fn loops_and_used_values_leave_out_what_was_removed() {
+    let source = "fn f(x: f32) { loop { if x > 2.5 { loop { break; } } break; } loop { break; } }";
+    let mut module = shaderpass::wgsl::read(source).unwrap();
+    let (loops, limit) = (module.find_all::<Loop>(), module.constant(2.5_f32));
+    assert_eq!((module.loops(), loops.len()), (loops.clone(), 3));
+    assert!(module.used_values().any(|value| value == limit));
+    module.remove(loops[0].inst);
+    assert_eq!(module.loops(), loops[2..]);
+    assert_eq!(module.used_values().count(), 0);
+}

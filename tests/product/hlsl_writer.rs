@@ -95,3 +95,18 @@ fn a_refusal_names_the_construct_and_shows_its_place() {
     assert_eq!(error.message(), "the HLSL writer does not support external textures");
     assert!(error.to_string().contains("video.wgsl:1:"), "{error}");
 }
+
+#[test]
+fn every_float_is_written_so_that_it_reads_back_the_same() {
+    let edges = [0.0, -0.0, 0.1, 1e-7, 1e21, 16_777_216.0, f32::MAX, f32::MIN_POSITIVE, 1e-45];
+    let spread = (0..200).map(|step: u32| f32::from_bits(step.wrapping_mul(0x9e37_79b9)));
+    for value in edges.into_iter().chain(spread).filter(|value| value.is_finite()) {
+        let mut module = Module::new();
+        let function = module.add_function("f", Some(Type::F32));
+        module.at_start(function).return_value(value);
+        let text = hlsl::write(&module).unwrap();
+        let digits = text.split_once("return ").unwrap().1.split_once("f;").unwrap().0;
+        assert!(digits.contains(['.', 'e']), "{text}");
+        assert_eq!(digits.parse::<f32>().unwrap().to_bits(), value.to_bits(), "{text}");
+    }
+}

@@ -89,3 +89,17 @@ fn several_inputs_need_a_folder_to_go_to() {
         assert_has(sandbox.expect(status, line).stderr, &[cause]);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_links_lead_to_is_read_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/inner/a.wgsl", shader("a"));
+    sandbox.write("elsewhere/b.wgsl", shader("b"));
+    for (target, link) in [("..", "in/inner/up"), ("inner", "in/twin"), ("../elsewhere", "in/far")]
+    {
+        std::os::unix::fs::symlink(target, sandbox.folder.path().join(link)).unwrap();
+    }
+    sandbox.expect(0, "run in elsewhere --out-dir out");
+    assert_eq!(sandbox.files_in("out"), ["out/far/b.sir", "out/inner/a.sir"]);
+}

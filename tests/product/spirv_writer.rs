@@ -64,3 +64,14 @@ fn a_pointer_into_a_buffer_can_be_a_parameter() {
         &["must be a `bool`"],
     );
 }
+
+#[test]
+fn what_it_writes_is_read_back_in_either_byte_order() {
+    let source = "@fragment fn paint() -> @location(0) vec4f { return vec4f(0.25); }";
+    let words = spirv::write(&wgsl::read(source).unwrap()).unwrap();
+    let swapped: Vec<_> = words.iter().map(|word| word.swap_bytes()).collect();
+    let [little, big] =
+        [words, swapped].map(|it| spirv::read(&spirv::to_bytes(&it)).unwrap().to_string());
+    assert_has(&little, &["fn paint(", "0.25f"]);
+    assert_eq!(little, big);
+}

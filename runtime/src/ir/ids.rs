@@ -107,6 +107,7 @@ impl<K: Id, V: Default> Table<K, V> {
 
     #[cold]
     fn grow(&mut self, key: K) {
+        self.items.reserve(128_usize.saturating_sub(self.items.len()));
         self.items.resize_with(key.number() + key.number() / 8 + 8, V::default);
     }
 }
@@ -146,7 +147,8 @@ pub(crate) struct Arena<K, V> {
 /// A copy is usually made to be edited, and without room it would be copied again at once.
 impl<K, V: Copy> Clone for Arena<K, V> {
     fn clone(&self) -> Self {
-        let mut items = Vec::with_capacity(self.items.len() + self.items.len() / 4 + 16);
+        let len = self.items.len();
+        let mut items = Vec::with_capacity(len + len / 4 + (2 * len).min(512));
         items.extend_from_slice(&self.items);
         Self { items, key: PhantomData }
     }

@@ -243,7 +243,7 @@ impl Module {
         self.find_ops(V::matches).into_iter().filter_map(|inst| V::read(self, inst)).collect()
     }
 
-    /// Every `loop`, oldest first. The time is that of a look at each block.
+    /// Every `loop`, oldest first. It looks at blocks, and not at each instruction.
     pub fn loops(&self) -> Vec<Loop> {
         let first_blocks = self.blocks.as_slice().iter().filter(|it| it.last_sibling.is_some());
         first_blocks.filter_map(|block| self.view(block.owner?)).collect()

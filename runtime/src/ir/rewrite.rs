@@ -34,7 +34,20 @@ impl Module {
     }
 
     /// [`rewrite`](Self::rewrite), on only these instructions and in their order. That is quicker
-    /// where few need a visit: see [`find_where`](Self::find_where) and [`uses`](Self::uses).
+    /// where few need a visit.
+    ///
+    /// ```
+    /// # use shaderpass_runtime::prelude::*;
+    /// let mut module: Module = "sir 1
+    ///     fn f(%x: f32) -> f32 {
+    ///         %half: f32 = div %x, 2.0f
+    ///         return %half
+    ///     }".parse()?;
+    /// let divisions = module.find_where(|it, inst| it.op(inst) == Op::Binary(BinaryOp::Div));
+    /// module.rewrite_each(divisions, |b, op: Binary| Some(b.mul(op.lhs, b.div(1, op.rhs))));
+    /// assert!(module.to_string().contains("%half: f32 = mul %x, %1"));
+    /// # Ok::<(), shaderpass_runtime::Diagnostic>(())
+    /// ```
     #[track_caller]
     pub fn rewrite_each<V: View>(
         &mut self,

@@ -37,21 +37,19 @@ fn main(@location(0) x: f32) -> @location(0) f32 {
         textureStore(image, v_1, vec4u());
     }
     loop {
-        let v_2 = CompareExchangeResult(0u, true);
-        var v_3 = v_2;
+        var v_2 = CompareExchangeResult(0u, true);
         if !discarded {
             let result = atomicCompareExchangeWeak(&count, 0u, 1u);
-            let v_4 = CompareExchangeResult(result.old_value, result.exchanged);
-            v_3 = v_4;
+            let v_3 = CompareExchangeResult(result.old_value, result.exchanged);
+            v_2 = v_3;
         }
-        let v_5 = v_3;
-        if v_5.exchanged {
+        if v_2.exchanged {
             break;
         }
     }
-    let v_6 = dpdx(x);
+    let v_4 = dpdx(x);
     if discarded {
         discard;
     }
-    return v_6;
+    return v_4;
 }

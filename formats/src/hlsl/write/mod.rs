@@ -81,7 +81,7 @@ fn print(module: &Module, buffers: HostBuffers) -> Written<Output> {
         module,
         plan: Plan::new(module, Rules { is_ordered: false, has_pointers: false, needs_statement }),
         names: Names::new(module, &names::HLSL),
-        out: String::new(),
+        out: String::with_capacity(4096),
         depth: 0,
         origin: Origin::Unknown,
     };

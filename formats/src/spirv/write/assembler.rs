@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use spv::{Capability, Decoration, Op};
 
@@ -24,7 +24,6 @@ pub enum Section {
     Code,
 }
 
-#[derive(Default)]
 pub struct Assembler {
     last_id: u32,
     capabilities: BTreeSet<u32>,
@@ -47,6 +46,16 @@ fn push(words: &mut Vec<u32>, op: Op, head: &[u32], tail: &[u32]) {
     words.push(((1 + head.len() + tail.len()) as u32) << 16 | op as u32);
     // So few words are not worth a call to `memcpy`.
     head.iter().chain(tail).for_each(|&word| words.push(word));
+}
+
+impl Default for Assembler {
+    /// With room for a small shader.
+    fn default() -> Self {
+        let (last_id, capabilities, extensions, too_long) = Default::default();
+        let sections = [(); _].map(|()| Vec::with_capacity(250));
+        let unique = FxHashMap::with_capacity_and_hasher(112, FxBuildHasher);
+        Self { last_id, capabilities, extensions, sections, unique, too_long }
+    }
 }
 
 impl Assembler {
@@ -102,7 +111,8 @@ impl Assembler {
 
     /// Declares a type, or with a result type a constant, unless the same one is declared already.
     pub fn unique(&mut self, op: Op, ty: Option<u32>, operands: &[u32]) -> u32 {
-        let key = (op, ty.into_iter().chain(operands.iter().copied()).collect());
+        let mut key = (op, SmallVec::new());
+        ty.iter().chain(operands).for_each(|&word| key.1.push(word));
         if let Some(&id) = self.unique.get(&key) {
             return id;
         }
