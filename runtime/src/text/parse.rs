@@ -29,6 +29,8 @@ impl Module {
             depth: 0,
         };
         parser.module.set_source(Source::text(name, text));
+        // A line with an instruction is seldom shorter.
+        parser.module.reserve(text.lines().count().min(text.len() / 16));
         match parser.file() {
             Ok(()) => parser.module.validate().map(|()| parser.module),
             Err(SyntaxError { message, bytes }) => {

@@ -31,7 +31,9 @@ pub(super) fn check_var(module: &Module, var: Var) -> Result<(), String> {
     if !is_global {
         return Ok(());
     }
-    let attributes = module.attributes(var.result);
+    // By reference, since here a copy compiles to hundreds of instructions.
+    let none = Attributes::default();
+    let attributes = module.attributes.get(&var.result).unwrap_or(&none);
     let is_resource = matches!(space, None | Some(AddressSpace::Uniform | AddressSpace::Storage));
     ensure!(
         attributes.binding.is_some() == is_resource,
