@@ -65,8 +65,14 @@ impl Child {
         taken
     }
 
-    /// In MiB.
+    /// In MiB. It is the median of nine runs, since one is off by a few hundred KiB.
     pub fn peak_memory(&mut self) -> Option<f64> {
+        let mut peaks = (0..9).map(|_| self.one_peak()).collect::<Option<Vec<_>>>()?;
+        peaks.sort_by(f64::total_cmp);
+        Some(peaks[4])
+    }
+
+    fn one_peak(&mut self) -> Option<f64> {
         let output = self.0.output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         Some(
@@ -83,9 +89,9 @@ pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
     let memory = |shader| pair(shader).map(|mut child| child.peak_memory());
     for (format, name, goal) in [(Format::Wgsl, "WGSL", 1.1), (Format::Spirv, "SPIR-V", 1.3)] {
         let times = shaders.iter().filter(|it| it.format == format).map(|shader| {
-            // Which also checks that both succeed.
-            memory(shader);
             let [mut ours, mut theirs] = pair(shader);
+            // Which also checks that both succeed.
+            _ = (ours.one_peak(), theirs.one_peak());
             race(|| ours.time(&output), || theirs.time(&output))
         });
         table.row(&format!("whole process from {name} (ms)"), goal, times);
