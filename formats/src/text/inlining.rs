@@ -282,9 +282,12 @@ impl<'a> Plan<'a> {
         let Slot { is_placed, position, effects, .. } = self.slots[inst];
         let is_last =
             |stack: &[Inst]| stack.last().is_none_or(|&last| self.slots[last].position <= position);
-        let op = module.op(inst);
-        !matches!(op, Op::Var | Op::Let)
-            && !(matches!(op, Op::Builtin(_) | Op::Bitcast) && (self.rules.needs_statement)(inst))
+        let is_expression = match module.op(inst) {
+            Op::Var | Op::Let => false,
+            Op::Builtin(_) | Op::Bitcast => !(self.rules.needs_statement)(inst),
+            _ => true,
+        };
+        is_expression
             && !is_placed
             && (effects == Effects::Pure
                 || is_last(if effects == Effects::Reads {

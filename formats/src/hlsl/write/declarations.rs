@@ -105,7 +105,8 @@ impl Writer<'_> {
         let to = self.module.target(value);
         let ty = to.map_or(self.module.ty(value), |to| to.pointee);
         self.push(storage);
-        self.declarator(ty, &self.names.value(value).to_owned())?;
+        let name = self.names.value(value).to_owned();
+        self.declarator(ty, &name)?;
         if to.is_none_or(|to| to.space == AddressSpace::Private) {
             self.push(" = ");
             match initializer {

@@ -89,7 +89,7 @@ impl Writer<'_> {
             let name = self.names.temporary("constant");
             let declaration = format!("    {keyword} {name} = {};\n", texts[index].text);
             self.preamble.get_or_insert_default().push_str(&declaration);
-            texts[index] = Expr::primary(name.into());
+            texts[index] = Expr::primary(name);
         }
         Ok(texts)
     }

@@ -108,7 +108,8 @@ impl Writer<'_> {
                 return self.named_constant(result, value);
             }
             (Op::Override, ..) => {
-                self.note_renaming(module.name(result), &self.names.value(result).to_owned());
+                let written = self.names.value(result).to_owned();
+                self.note_renaming(module.name(result), &written);
                 ("override".to_owned(), module.ty(result))
             }
             (Op::Var, None, _) => ("var".to_owned(), module.ty(result)),
@@ -169,7 +170,8 @@ impl Writer<'_> {
     fn function(&mut self, function: Function) -> Written<()> {
         let (module, origin) = (self.module, self.module.function_origin(function));
         let host_name = module.stage(function).map(|_| module.function_name(function));
-        self.note_renaming(host_name, &self.names.function(function).to_owned());
+        let written = self.names.function(function).to_owned();
+        self.note_renaming(host_name, &written);
         let attributes = self.function_attributes(function)?;
         if !attributes.is_empty() {
             self.line(attributes.join(" "));

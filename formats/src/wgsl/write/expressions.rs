@@ -146,7 +146,10 @@ impl Writer<'_> {
                 self.operands(inst).and_then(|parts| self.construct(ty, parts))?
             }
             Op::Bitcast => call_of(&format!("bitcast<{}>", self.ty(ty)?), self.operands(inst)?),
-            Op::Call(callee) => self.call(&self.names.function(callee).to_owned(), operands)?,
+            Op::Call(callee) => {
+                let name = self.names.function(callee).to_owned();
+                self.call(&name, operands)?
+            }
             Op::Builtin(function)
                 if function.name().ends_with("Fence") || function == BuiltinFn::Inverse =>
             {
