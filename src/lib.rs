@@ -37,7 +37,6 @@ pub mod cli;
 mod directive;
 pub mod testing;
 
-pub use shaderpass_formats::Format;
 #[cfg(feature = "glsl")]
 pub use shaderpass_formats::glsl;
 #[cfg(feature = "hlsl")]
@@ -48,6 +47,7 @@ pub use shaderpass_formats::naga31;
 pub use shaderpass_formats::spirv;
 #[cfg(feature = "wgsl")]
 pub use shaderpass_formats::wgsl;
+pub use shaderpass_formats::{Format, Includes, ReadOptions};
 #[doc(hidden)]
 pub use shaderpass_runtime::__private;
 pub use shaderpass_runtime::{

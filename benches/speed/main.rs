@@ -6,6 +6,10 @@
 mod in_process;
 mod peer;
 mod processes;
+mod reading_glsl;
+mod reading_spirv;
+mod reading_wgsl;
+mod rules;
 mod scaling;
 mod shaders;
 mod stopwatch;
@@ -20,6 +24,10 @@ fn main() -> ExitCode {
     let table = stopwatch::Table::new(std::env::args().skip(1).find(|it| !it.starts_with('-')));
     let shaders = shaders::load(folder.path());
     in_process::measure(&table, &shaders);
+    rules::measure(&table, &shaders);
+    reading_wgsl::measure(&table, &shaders, folder.path());
+    reading_spirv::measure(&table, &shaders, folder.path());
+    reading_glsl::measure(&table, &shaders, folder.path());
     processes::measure(&table, &shaders, folder.path());
     scaling::measure(&table, folder.path());
     ExitCode::SUCCESS

@@ -2,8 +2,6 @@
 //!
 //! Depend on the `shaderpass` crate, which re-exports them.
 
-#[cfg(any(feature = "glsl", feature = "naga31", feature = "spirv", feature = "wgsl"))]
-mod bridge;
 mod encoding;
 mod format;
 #[cfg(feature = "glsl")]
@@ -14,11 +12,17 @@ pub mod hlsl;
 mod lowering;
 #[cfg(feature = "naga31")]
 pub mod naga31;
+#[cfg(any(feature = "hlsl", feature = "wgsl"))]
+mod print;
+mod read_options;
 #[cfg(feature = "spirv")]
 pub mod spirv;
-#[cfg(any(feature = "hlsl", feature = "wgsl"))]
-mod text;
+#[cfg(any(feature = "glsl", feature = "naga31", feature = "spirv", feature = "wgsl"))]
+mod via_naga;
+#[cfg(any(feature = "glsl", feature = "spirv"))]
+mod vulkan;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 
 pub use format::Format;
+pub use read_options::{Includes, ReadOptions};

@@ -14,7 +14,7 @@ pub use naga;
 use shaderpass_runtime::ir::{AddressSpace, Capabilities, Capability};
 use shaderpass_runtime::{Diagnostic, Module};
 
-use crate::bridge::{self, Dialect};
+use crate::via_naga::{self, Dialect};
 
 /// Validates a naga module, and turns it into ours.
 pub fn import(module: &naga::Module) -> Result<Module, Diagnostic> {
@@ -22,8 +22,9 @@ pub fn import(module: &naga::Module) -> Result<Module, Diagnostic> {
     let functions = functions.chain(module.entry_points.iter().map(|entry| &entry.function));
     let size = functions.map(|function| function.expressions.len()).sum::<usize>()
         + module.global_expressions.len();
-    bridge::guarded(None, size, || {
-        bridge::validate(module, None).and_then(|()| bridge::import(module, None, Dialect::Wgsl))
+    via_naga::guarded(None, size, || {
+        via_naga::validate(module, None)
+            .and_then(|()| via_naga::import(module, None, Dialect::Wgsl))
     })
 }
 
@@ -43,5 +44,5 @@ pub fn export(module: &Module) -> Result<naga::Module, Diagnostic> {
     if module.functions().into_iter().flat_map(|function| module.params(function)).any(is_refused) {
         shaderpass_passes::specialize_pointer_arguments(module.to_mut())?;
     }
-    bridge::guarded(module.source(), module.inst_count(), || bridge::export(&module))
+    via_naga::guarded(module.source(), module.inst_count(), || via_naga::export(&module))
 }

@@ -2,6 +2,10 @@
 //!
 //! `tests/product/fuzzing.rs` runs them too, on seeded input.
 
+pub mod glsl;
+pub mod spirv;
+pub mod wgsl;
+
 use std::sync::LazyLock;
 
 use shaderpass::eval::Inputs;
@@ -82,7 +86,7 @@ fn damage(module: &mut Module, kind: u8, first: usize, second: usize) -> Option<
 }
 
 /// A valid module parses back, and no pass, writer or run panics on it or spoils it.
-fn use_valid(module: &Module) {
+pub fn use_valid(module: &Module) {
     let text = module.to_string();
     assert_eq!(text.parse::<Module>().unwrap().to_string(), text);
     let (optimized, _) = optimize().build().unwrap().transform(module.clone()).unwrap();

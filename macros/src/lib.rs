@@ -1,13 +1,9 @@
 //! The macros of shaderpass. Depend on the `shaderpass` crate, which re-exports them.
 
-mod arguments;
-mod check;
-mod docs;
-mod expand;
 mod option_enum;
+mod pass;
 mod pipeline;
 mod preset;
-mod signature;
 
 use proc_macro::TokenStream;
 
@@ -37,7 +33,7 @@ use proc_macro::TokenStream;
 /// | `crate = path` | another path to shaderpass |
 #[proc_macro_attribute]
 pub fn pass(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    expand::pass(arguments.into(), item.into()).into()
+    pass::expand::pass(arguments.into(), item.into()).into()
 }
 
 /// Registers a `fn() -> PipelineBuilder` under its name, which pipeline text can then use for the

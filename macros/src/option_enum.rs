@@ -5,7 +5,7 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Error, Fields, Ident, Result};
 
-use crate::arguments::Arguments;
+use crate::pass::arguments::Arguments;
 
 pub fn expand(item: TokenStream) -> Result<TokenStream> {
     let DeriveInput { attrs, ident, data, .. } = syn::parse2(item)?;
@@ -24,7 +24,7 @@ pub fn expand(item: TokenStream) -> Result<TokenStream> {
     let variants: Vec<_> = variants.into_iter().map(|variant| variant.ident).collect();
     let names: Vec<_> = variants.iter().map(snake_case).collect();
     let (private, description, indices) = (arguments.private(), names.join(" | "), 0..names.len());
-    let setting = crate::expand::local("setting");
+    let setting = crate::pass::expand::local("setting");
     Ok(quote! {
         #[automatically_derived]
         impl #private::OptionValue for #ident {

@@ -4,10 +4,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, Result};
 
-use crate::arguments::Arguments;
-use crate::check;
-use crate::expand::declaration;
-use crate::signature::{Function, check_plain};
+use crate::pass::arguments::Arguments;
+use crate::pass::check;
+use crate::pass::expand::declaration;
+use crate::pass::signature::{Function, check_plain};
 
 pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let registration =

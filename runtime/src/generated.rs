@@ -1,5 +1,6 @@
 //! What generated code and the other shaderpass crates call. Nothing here is a promise.
 
+pub use crate::diagnostic::did_you_mean;
 pub use crate::ir::{Capabilities, Capability, Module};
 pub use crate::pass::info::{Check, Declaration};
 pub use crate::pass::option::choose;

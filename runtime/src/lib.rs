@@ -11,7 +11,7 @@ pub mod limits;
 pub mod pass;
 pub mod pipeline;
 mod reduce;
-mod text;
+mod sir;
 mod validate;
 pub mod verify;
 

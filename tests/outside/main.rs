@@ -1,11 +1,13 @@
 //! Tests against outside checkers and the corpus. All are ignored unless asked for: see `.ci/setup`.
 
+mod authoring;
 mod cases;
 mod checkers;
 mod corpus;
 mod drawing;
 mod dxc;
 mod example_passes;
+mod glsl_reader;
 mod hlsl_buffers;
 mod lavapipe;
 mod layouts;
@@ -15,4 +17,8 @@ mod safety;
 mod same_buffers;
 mod shaders;
 mod slang;
+mod spirv_reader;
+mod text_writers;
 mod verifying;
+mod vulkan_forms;
+mod wgsl_reader;

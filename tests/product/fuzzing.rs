@@ -1,20 +1,20 @@
 //! The fuzz targets, briefly and on seeded input, and on each input that once failed.
 
 #[path = "../../fuzz/src/lib.rs"]
-mod targets;
+pub mod targets;
 
 use std::fs;
 
-struct Noise(u64);
+pub struct Noise(pub u64);
 
 impl Noise {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (self.0 >> 33) as usize % bound
     }
 
     /// The text with one stretch replaced by another of its own.
-    fn splice(&mut self, text: &[u8]) -> Vec<u8> {
+    pub fn splice(&mut self, text: &[u8]) -> Vec<u8> {
         let [gap, patch] = [(); 2].map(|()| {
             let start = self.below(text.len());
             start..text.len().min(start + self.below(12))

@@ -1,5 +1,7 @@
 //! Tests of the library and the command line that need nothing but Rust.
 
+mod analyses;
+mod authoring;
 mod builder;
 mod command_line;
 mod docs;
@@ -7,6 +9,7 @@ mod editing;
 mod evaluation;
 mod filetests;
 mod fuzzing;
+mod glsl_reader;
 mod hlsl_writer;
 mod interpreter;
 mod limits;
@@ -16,10 +19,14 @@ mod properties;
 mod readers;
 mod sandbox;
 mod saved_files;
+mod spirv_reader;
 mod spirv_writer;
 mod text_form;
+mod text_writers;
 mod validator;
 mod verify_commands;
+mod vulkan_forms;
+mod wgsl_reader;
 mod wrapper;
 mod wrong_passes;
 

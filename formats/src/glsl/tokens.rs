@@ -7,7 +7,7 @@ use shaderpass_runtime::ir::{Origin, Source};
 use shaderpass_runtime::limits::{MACRO_TOKENS, SPLIT_PARTS};
 
 use super::structs::StructCounter;
-use crate::bridge::nesting::{Gauge, Mark};
+use crate::via_naga::nesting::{Gauge, Mark};
 
 /// The tokens that naga will see, up to any error.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> {

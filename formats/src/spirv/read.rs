@@ -5,7 +5,7 @@ use shaderpass_runtime::ir::{Origin, Source};
 use shaderpass_runtime::{Diagnostic, Module};
 
 use super::refusals;
-use crate::bridge::{self, Dialect};
+use crate::via_naga::{self, Dialect};
 
 /// Reads and validates a SPIR-V binary. It may be in either byte order. Y is not flipped.
 pub fn read(bytes: &[u8]) -> Result<Module, Diagnostic> {
@@ -35,7 +35,7 @@ pub fn read_named(name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
         let words = chunks.iter().copied().map(u32::from_le_bytes);
         words.map(move |word| if is_swapped { word.swap_bytes() } else { word })
     };
-    let read = bridge::read(source.clone(), bytes.len(), Dialect::Khronos, |_| {
+    let read = via_naga::read(source.clone(), bytes.len(), Dialect::Khronos, |_| {
         let options = spv::Options {
             adjust_coordinate_space: false,
             strict_capabilities: false,

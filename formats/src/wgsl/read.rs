@@ -7,8 +7,8 @@ use shaderpass_runtime::limits::NESTING;
 use shaderpass_runtime::{Diagnostic, Module};
 
 use super::SUBGROUPS;
-use crate::bridge::nesting::{Gauge, Mark};
-use crate::bridge::{self, Dialect, wgsl_text::tokens};
+use crate::via_naga::nesting::{Gauge, Mark};
+use crate::via_naga::{self, Dialect, wgsl_text::tokens};
 
 /// Reads and validates WGSL.
 pub fn read(source: &str) -> Result<Module, Diagnostic> {
@@ -19,24 +19,25 @@ pub fn read(source: &str) -> Result<Module, Diagnostic> {
 pub fn read_named(name: &str, source: &str) -> Result<Module, Diagnostic> {
     let text = source.strip_prefix('\u{feff}').unwrap_or(source);
     let for_naga = without_enable_subgroups(text);
-    let mut module = bridge::read(Source::text(name, text), text.len(), Dialect::Wgsl, |source| {
-        check_nesting(text, source)?;
-        naga::front::wgsl::parse_str(&for_naga).map_err(|error| {
-            if error.notes().any(|note| note.contains("recursion limit")) {
-                let message =
-                    "expressions, types or statements nest deeper than naga's limit of 199";
-                return Diagnostic::new(message).at(Some(source), Origin::Unknown, "");
-            }
-            let mut diagnostic = Diagnostic::new(error.message());
-            for (span, label) in error.labels().filter(|(span, _)| span.is_defined()) {
-                diagnostic = diagnostic.at(Some(source), bridge::origin(span), label);
-            }
-            if error.labels().all(|(span, _)| !span.is_defined()) {
-                diagnostic = diagnostic.at(Some(source), Origin::Unknown, "");
-            }
-            error.notes().fold(diagnostic, Diagnostic::note)
-        })
-    })?;
+    let mut module =
+        via_naga::read(Source::text(name, text), text.len(), Dialect::Wgsl, |source| {
+            check_nesting(text, source)?;
+            naga::front::wgsl::parse_str(&for_naga).map_err(|error| {
+                if error.notes().any(|note| note.contains("recursion limit")) {
+                    let message =
+                        "expressions, types or statements nest deeper than naga's limit of 199";
+                    return Diagnostic::new(message).at(Some(source), Origin::Unknown, "");
+                }
+                let mut diagnostic = Diagnostic::new(error.message());
+                for (span, label) in error.labels().filter(|(span, _)| span.is_defined()) {
+                    diagnostic = diagnostic.at(Some(source), via_naga::origin(span), label);
+                }
+                if error.labels().all(|(span, _)| !span.is_defined()) {
+                    diagnostic = diagnostic.at(Some(source), Origin::Unknown, "");
+                }
+                error.notes().fold(diagnostic, Diagnostic::note)
+            })
+        })?;
     if let Cow::Owned(_) = for_naga {
         module.enable_extension(SUBGROUPS);
     }

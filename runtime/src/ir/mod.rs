@@ -5,68 +5,44 @@
 //! [`View`], build them with a [`Builder`], and replace them with [`Module::rewrite`].
 
 mod builder;
-mod builtin_fn;
-mod capability;
-mod constant;
-mod edit;
-mod fault;
-mod function;
-mod ids;
-mod inline;
-mod interface;
-mod io;
+mod editing;
+mod instructions;
 mod keyword;
-mod literal;
-mod module;
-mod op;
-mod operand;
-mod origin;
-mod query;
-mod revision;
-mod rewrite;
-mod scalar;
-mod signature;
-mod spaces;
-mod structs;
-mod symbols;
-mod texture;
+mod storage;
 mod types;
-mod typing;
-mod views;
-mod walk;
 
-pub use builder::Builder;
-pub use builtin_fn::BuiltinFn;
-pub use capability::{Capabilities, Capability};
-pub use constant::Constant;
-pub use edit::Position;
-pub use ids::{Block, Function, Id, Inst, Table, Type, Value};
-pub use interface::IoField;
-pub use io::{
-    Attributes, Binding, Builtin, DiagnosticFilter, EarlyDepthTest, Interpolation, Io, Sampling,
-    Severity, Stage,
-};
-pub use literal::Literal;
-pub use module::Module;
-pub use op::{BinaryOp, Effects, Lanes, Op, UnaryOp};
-pub use operand::Operand;
-pub use origin::{Origin, Source};
-pub use query::Use;
-pub use revision::Revision;
-pub use scalar::Scalar;
-pub use spaces::{AccessMode, AddressSpace};
-pub use structs::{Member, Predeclared};
-pub use texture::{Dimension, TexelFormat, Texture, TextureClass};
-pub use types::{ArrayLength, Pointer, TypeKind};
-pub use views::{
+pub use builder::{Builder, Operand};
+pub use editing::edit::Position;
+pub use instructions::builtin_fn::BuiltinFn;
+pub use instructions::capability::{Capabilities, Capability};
+pub use instructions::op::{BinaryOp, Effects, Lanes, Op, UnaryOp};
+pub use instructions::views::{
     Access, Binary, Bitcast, BuiltinCall, Call, Construct, Convert, Discard, If, Let, Load, Loop,
     Override, Return, Store, Switch, Swizzle, Unary, Var, View,
 };
+pub use storage::constant::Constant;
+pub use storage::ids::{Block, Function, Id, Inst, Table, Type, Value};
+pub use storage::interface::IoField;
+pub use storage::io::{
+    Attributes, Binding, Builtin, DiagnosticFilter, EarlyDepthTest, Interpolation, Io, Sampling,
+    Severity, Stage,
+};
+pub use storage::literal::Literal;
+pub use storage::module::Module;
+pub use storage::origin::Origin;
+pub use storage::query::Use;
+pub use storage::revision::Revision;
+pub use storage::source::{Place, Source};
+pub use types::interning::{ArrayLength, Pointer, TypeKind};
+pub use types::scalar::Scalar;
+pub use types::spaces::{AccessMode, AddressSpace};
+pub use types::structs::{Member, Predeclared};
+pub use types::texture::{Dimension, TexelFormat, Texture, TextureClass};
 
-pub(crate) use fault::Fault;
-pub(crate) use ids::Slot;
+pub(crate) use instructions::fault::Fault;
+pub(crate) use instructions::typing::{Inferred, Typing};
 pub(crate) use keyword::keywords;
-pub(crate) use module::Def;
-pub(crate) use types::Traits;
-pub(crate) use typing::{Inferred, Typing};
-pub(crate) use walk::Step;
+pub(crate) use storage::ids::Slot;
+pub(crate) use storage::module::Def;
+pub(crate) use storage::walk::Step;
+pub(crate) use types::interning::Traits;

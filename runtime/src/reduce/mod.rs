@@ -7,7 +7,7 @@ use edits::Edit;
 use crate::ir::{Inst, Module};
 use crate::pass::PassError;
 use crate::pipeline::Pipeline;
-use crate::text::without_unused_declarations;
+use crate::sir::without_unused_declarations;
 
 /// Above this many instructions, a difference is looked for only with the seed that showed it.
 const LARGE: usize = 400;

@@ -9,7 +9,7 @@ mod types;
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Capabilities, Capability, Def, Fault, Function, Inst, Module, Origin, Value};
-use crate::text::context_of;
+use crate::sir::context_of;
 
 type Checked = Result<(), Diagnostic>;
 

@@ -3,7 +3,7 @@
 use shaderpass_runtime::prelude::*;
 
 use super::{Writer, Written};
-use crate::text::precedence::Level;
+use crate::print::precedence::Level;
 
 /// The intrinsic that takes the same arguments.
 fn intrinsic(function: BuiltinFn) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use shaderpass_runtime::prelude::*;
 
 use super::{Writer, Written};
-use crate::text::precedence::{Level, symbol};
+use crate::print::precedence::{Level, symbol};
 
 const LANES: [char; 4] = ['x', 'y', 'z', 'w'];
 

@@ -3,7 +3,7 @@
 use shaderpass_runtime::prelude::*;
 
 use super::{Writer, Written};
-use crate::text::precedence::{Level, symbol};
+use crate::print::precedence::{Level, symbol};
 
 /// Whether an instruction takes several statements, and so cannot be part of an expression.
 #[inline]

@@ -23,9 +23,9 @@ use shaderpass_runtime::prelude::*;
 
 use super::{WriteOptions, lowering};
 use crate::lowering::Lowering;
-use crate::text::indent;
-use crate::text::inlining::{Plan, Rules};
-use crate::text::names::Names;
+use crate::print::indent;
+use crate::print::inlining::{Plan, Rules};
+use crate::print::names::Names;
 
 static LOWERING: Lowering<WriteOptions> = Lowering::new(lowering);
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use crate::text::names::{Lexicon, with_only};
+use crate::print::names::{Lexicon, with_only};
 
 pub const HLSL: Lexicon = Lexicon {
     identifier,

@@ -3,7 +3,7 @@
 use shaderpass_runtime::prelude::*;
 
 use super::{Writer, Written};
-use crate::text::precedence::Level;
+use crate::print::precedence::Level;
 
 /// Direct3D 12's limits on a thread group.
 const MOST_THREADS: u64 = 1024;

@@ -4,7 +4,7 @@ use shaderpass_runtime::prelude::*;
 
 use super::memory::has_out_argument;
 use super::{Writer, Written};
-use crate::text::shapes::{Header, always_returns};
+use crate::print::shapes::{Header, always_returns};
 
 impl Writer<'_> {
     /// Writes statements one level deeper. Their names stay taken until the caller frees them.

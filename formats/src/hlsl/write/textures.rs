@@ -3,7 +3,7 @@
 use shaderpass_runtime::prelude::*;
 
 use super::{Writer, Written};
-use crate::text::precedence::Level;
+use crate::print::precedence::Level;
 
 /// Whether a texture is an unordered access view.
 pub fn is_writable(texture: Texture) -> bool {

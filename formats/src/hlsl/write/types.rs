@@ -6,7 +6,7 @@
 use shaderpass_runtime::prelude::*;
 
 use super::{Writer, Written};
-use crate::text::precedence::Level;
+use crate::print::precedence::Level;
 
 pub fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {

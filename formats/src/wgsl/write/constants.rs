@@ -8,8 +8,8 @@ use shaderpass_runtime::prelude::*;
 
 use super::expressions::Expr;
 use super::{Writer, Written};
-use crate::text::inlining::Placement;
-use crate::text::precedence::Level;
+use crate::print::inlining::Placement;
+use crate::print::precedence::Level;
 
 impl Writer<'_> {
     pub(super) fn constant(&mut self, value: Value, constant: Constant) -> Written<Expr> {

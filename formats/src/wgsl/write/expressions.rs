@@ -4,8 +4,8 @@ use shaderpass_runtime::prelude::*;
 
 use super::padding::{has_leading_gap, has_wide_stride};
 use super::{Writer, Written};
-use crate::text::inlining::{Placement, ShortCircuit, is_component};
-use crate::text::precedence::{Level, symbol};
+use crate::print::inlining::{Placement, ShortCircuit, is_component};
+use crate::print::precedence::{Level, symbol};
 use crate::wgsl::SUBGROUPS;
 
 pub struct Expr {

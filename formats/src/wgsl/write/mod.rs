@@ -15,8 +15,8 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use super::SUBGROUPS;
-use crate::text::inlining::{Plan, Rules};
-use crate::text::{indent, names::Names};
+use crate::print::inlining::{Plan, Rules};
+use crate::print::{indent, names::Names};
 
 /// Options for [`write_with`].
 #[derive(Clone, Debug, Default)]

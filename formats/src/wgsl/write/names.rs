@@ -6,7 +6,7 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use super::padding::{has_wide_stride, written_members};
-use crate::text::names::{Lexicon, Names, with_only};
+use crate::print::names::{Lexicon, Names, with_only};
 
 const WGSL: Lexicon = Lexicon {
     identifier,

@@ -3,9 +3,9 @@
 use shaderpass_runtime::prelude::*;
 
 use super::{Writer, Written};
-use crate::text::inlining::is_component;
-use crate::text::precedence::{Level, symbol};
-use crate::text::shapes::{Header, always_returns};
+use crate::print::inlining::is_component;
+use crate::print::precedence::{Level, symbol};
+use crate::print::shapes::{Header, always_returns};
 
 impl Writer<'_> {
     /// Writes statements one level deeper. Their names stay taken until the caller frees them.

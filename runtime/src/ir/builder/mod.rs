@@ -1,16 +1,19 @@
 //! Building instructions.
 
+mod appending;
 mod expressions;
 mod forwarded;
+mod operand;
 mod statements;
 
 use std::cell::{Cell, RefCell};
 use std::panic::Location;
 
+pub use operand::Operand;
 use smallvec::SmallVec;
 
-use super::typing::Typing;
-use super::{Block, Function, Inst, Module, Op, Operand, Origin, Position, Type, Value};
+use crate::ir::instructions::typing::Typing;
+use crate::ir::{Block, Function, Inst, Module, Op, Origin, Position, Type, Value};
 
 /// Builds instructions at a place in a module, each after the one before.
 ///

@@ -1,0 +1,1 @@
+//! The target for the GLSL reader.

@@ -1,0 +1,1 @@
+//! The `wgsl!` macro of shaderpass. Depend on the `shaderpass` crate, with its feature `wgsl-macro`.

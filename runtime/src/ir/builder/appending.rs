@@ -1,0 +1,61 @@
+//! The readers' way into the IR. It is no part of the released API.
+//!
+//! A reader knows the type of what it builds, and builds in program order. So nothing is inferred
+//! here and no position is kept: the validator checks the finished module once.
+
+use crate::ir::{Block, Inst, Module, Op, Origin, Type, Typing, Value};
+
+#[doc(hidden)]
+impl Module {
+    /// Adds an instruction at the very end of a block. An `if` or a `loop` gets two empty blocks.
+    #[inline]
+    pub fn append(
+        &mut self,
+        block: Block,
+        op: Op,
+        operands: &[Value],
+        result: Option<Type>,
+        origin: Origin,
+    ) -> Inst {
+        self.insert((block, self.blocks[block].last), op, operands, result, origin)
+    }
+
+    /// [`append`](Self::append), for an instruction that has a result.
+    #[inline]
+    pub fn append_value(
+        &mut self,
+        block: Block,
+        op: Op,
+        operands: &[Value],
+        ty: Type,
+        origin: Origin,
+    ) -> Value {
+        self.append(block, op, operands, Some(ty), origin);
+        Value::at(self.values.len() - 1)
+    }
+
+    /// The first block of an `if`, a `loop` or a `switch`. [`Module::next_block`] gives the next.
+    #[inline]
+    pub fn first_block(&self, owner: Inst) -> Option<Block> {
+        self.insts[owner].first_block
+    }
+
+    /// The last instruction of a block so far.
+    #[inline]
+    pub fn last_inst(&self, block: Block) -> Option<Inst> {
+        self.blocks[block].last
+    }
+
+    /// The result type of an instruction that is not yet built, or why it is ill-typed.
+    pub fn infer(&mut self, op: Op, operands: &[Value]) -> Result<Option<Type>, String> {
+        match (Typing { module: self, operands, declared: None, function: None }).infer(op) {
+            Ok(inferred) => Ok(inferred.intern(self)),
+            Err(fault) => Err(fault.0.0),
+        }
+    }
+
+    /// Changes the type of a parameter or a result. Its uses are the caller's to mend.
+    pub fn retype(&mut self, value: Value, ty: Type) {
+        self.revision.set(&mut self.values[value].ty, ty);
+    }
+}

@@ -1,0 +1,5 @@
+//! Changing what is there.
+
+pub(super) mod edit;
+pub(super) mod inline;
+pub(super) mod rewrite;

@@ -1,0 +1,91 @@
+//! Visiting nested blocks in program order, without recursion.
+
+use std::iter::{once, successors};
+
+use crate::ir::{Block, Inst, Module, Op};
+
+/// One event of a walk.
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    Enter(Block),
+    Inst(Inst),
+    Leave(Block),
+}
+
+impl Module {
+    /// The instructions of a block and of the blocks inside it, each owner before its blocks.
+    #[inline]
+    pub fn walk(&self, block: Block) -> impl Iterator<Item = Inst> {
+        successors(self.blocks[block].first, move |&inst| match &self.insts[inst] {
+            data if data.first_block.is_none() && data.next.is_some() => data.next,
+            _ => self.walk_on(inst, block),
+        })
+    }
+
+    /// What follows an instruction that has blocks, or that ends one.
+    fn walk_on(&self, inst: Inst, outermost: Block) -> Option<Inst> {
+        let mut step = Step::Inst(inst);
+        loop {
+            step = self.step_after(step, outermost)?;
+            if let Step::Inst(next) = step {
+                return Some(next);
+            }
+        }
+    }
+
+    /// Every instruction: the root block's, then each function's in order.
+    pub(crate) fn walk_all(&self) -> impl Iterator<Item = Inst> {
+        self.outermost_blocks().flat_map(|block| self.walk(block))
+    }
+
+    /// The instructions that pass a test, oldest first. That is several times quicker to find than
+    /// program order, which [`find_all`](Self::find_all) and [`walk`](Self::walk) give.
+    pub fn find_where(&self, test: impl Fn(&Self, Inst) -> bool) -> Vec<Inst> {
+        let mut found = Vec::new();
+        for inst in self.insts.ids() {
+            if !self.is_removed(inst) && test(self, inst) {
+                found.push(inst);
+            }
+        }
+        found
+    }
+
+    /// In program order. It costs nothing if no such instruction was ever made.
+    pub(crate) fn find_ops(&self, test: impl Fn(Op) -> bool) -> Vec<Inst> {
+        let mut found = Vec::new();
+        if self.kinds.iter().flatten().any(|&op| test(op)) {
+            self.walk_all().filter(|&inst| test(self.op(inst))).for_each(|inst| found.push(inst));
+        }
+        found
+    }
+
+    pub(crate) fn outermost_blocks(&self) -> impl Iterator<Item = Block> {
+        once(self.root()).chain(self.function_iter().map(|function| self.body(function)))
+    }
+
+    #[inline]
+    pub(crate) fn steps(&self, outermost: Block) -> impl Iterator<Item = Step> {
+        successors(Some(Step::Enter(outermost)), move |&step| self.step_after(step, outermost))
+    }
+
+    #[inline(always)]
+    pub(crate) fn step_after(&self, step: Step, outermost: Block) -> Option<Step> {
+        let after = |inst: Inst| {
+            let data = &self.insts[inst];
+            data.next.map_or(Step::Leave(data.block), Step::Inst)
+        };
+        match step {
+            Step::Enter(block) => {
+                Some(self.blocks[block].first.map_or(Step::Leave(block), Step::Inst))
+            }
+            Step::Inst(inst) => {
+                Some(self.insts[inst].first_block.map_or_else(|| after(inst), Step::Enter))
+            }
+            Step::Leave(block) if block == outermost => None,
+            Step::Leave(block) => {
+                let data = &self.blocks[block];
+                data.sibling.map(Step::Enter).or_else(|| data.owner.map(after))
+            }
+        }
+    }
+}

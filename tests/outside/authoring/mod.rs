@@ -1,0 +1,1 @@
+//! What rules and linked helpers make of real shaders.

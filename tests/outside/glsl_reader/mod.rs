@@ -1,0 +1,1 @@
+//! The GLSL reader, against glslang.

@@ -1,0 +1,1 @@
+//! The SPIR-V reader, against the untouched originals.

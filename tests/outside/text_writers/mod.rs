@@ -1,0 +1,1 @@
+//! The WGSL and HLSL of each builtin and layout.

@@ -1,0 +1,1 @@
+//! Rules, linking and the rest of what passes are written with.

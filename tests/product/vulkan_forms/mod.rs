@@ -1,0 +1,1 @@
+//! What the IR has for Vulkan shaders: its rules, its text and its SPIR-V.
