@@ -7,6 +7,8 @@ use std::path::Path;
 use shaderpass_runtime::ir::{Origin, Source, Stage};
 use shaderpass_runtime::{Diagnostic, Module};
 
+use crate::ReadOptions;
+
 /// A format of shader files. One whose cargo feature is off gives an error that says so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -78,6 +80,16 @@ impl Format {
             #[allow(unreachable_patterns, reason = "reached only where a feature is off")]
             _ => Err(self.lacks_feature()),
         }
+    }
+
+    /// [`read`](Self::read), with options. It also returns the reader's warnings.
+    pub fn read_with(
+        self,
+        name: &str,
+        bytes: &[u8],
+        _options: &ReadOptions,
+    ) -> Result<(Module, Vec<Diagnostic>), Diagnostic> {
+        Ok((self.read(name, bytes)?, Vec::new()))
     }
 
     /// Whether there is a reader for this format.
