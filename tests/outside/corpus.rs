@@ -9,13 +9,16 @@ use shaderpass_formats::naga31;
 
 use crate::checkers::{naga_spirv, spirv_val, tint};
 use crate::layouts::{check_same_layouts, read_again};
-use crate::shaders::{Shader, check_all, four_passes, options_for, tally};
+use crate::shaders::{Shader, check_all, corpus_path, four_passes, options_for, tally};
 
+/// A sample of each folder of the corpus, or all of it with `SHADERPASS_FULL=1`.
 pub static CORPUS: LazyLock<Vec<Shader>> = LazyLock::new(|| {
-    let folder = std::env::var_os("SHADERPASS_CORPUS")
-        .expect("set SHADERPASS_CORPUS to a folder of shaders");
     let extensions = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/extensions");
-    [Path::new(&folder), &extensions].into_iter().flat_map(Shader::all_in).collect()
+    let mut shaders = Shader::sample_in(&extensions, usize::MAX);
+    for (folder, most) in [("bench", 4), ("naga", 45), ("tint-spirv", 50), ("tint-wgsl", 150)] {
+        shaders.extend(Shader::sample_in(&corpus_path(folder), most));
+    }
+    shaders
 });
 
 /// Some locations go and some stay.

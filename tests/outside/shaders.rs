@@ -17,25 +17,81 @@ pub struct Shader {
     pub bytes: Vec<u8>,
 }
 
-impl Shader {
-    pub fn all_in(folder: &Path) -> Vec<Self> {
-        let (mut pending, mut shaders) = (vec![folder.to_owned()], Vec::new());
-        while let Some(path) = pending.pop() {
-            if path.is_dir() {
-                pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-            } else if path.extension().is_some_and(|extension| extension == "spvasm") {
-                shaders.push(Self {
-                    bytes: spirv_as(&std::fs::read(&path).unwrap()),
-                    format: Format::Spirv,
-                    path,
-                });
-            } else if let Some(format) = Format::from_path(&path).filter(|it| it.can_read()) {
-                shaders.push(Self { bytes: std::fs::read(&path).unwrap(), format, path });
-            }
+/// Whether `SHADERPASS_FULL=1` asks for all the data in place of a sample.
+pub fn is_full() -> bool {
+    std::env::var_os("SHADERPASS_FULL").is_some_and(|value| value == "1")
+}
+
+/// At most `most` of the items, evenly spread and the same on every run, or all if [`is_full`].
+pub fn sample<T>(items: Vec<T>, most: usize) -> Vec<T> {
+    let count = items.len();
+    if is_full() || count <= most {
+        return items;
+    }
+    let is_taken = |index: usize| index * most % count < most;
+    items.into_iter().enumerate().filter(|(index, _)| is_taken(*index)).map(|it| it.1).collect()
+}
+
+/// A path in the public shaders that naga reads.
+pub fn corpus_path(path: &str) -> PathBuf {
+    folder_named_by("SHADERPASS_CORPUS").join(path)
+}
+
+/// A path in the public shaders beyond those.
+pub fn beyond_path(path: &str) -> PathBuf {
+    folder_named_by("SHADERPASS_BEYOND").join(path)
+}
+
+fn folder_named_by(variable: &str) -> PathBuf {
+    match std::env::var_os(variable) {
+        Some(folder) => folder.into(),
+        None => panic!("set {variable} to a folder of shaders: see docs/testing.md"),
+    }
+}
+
+/// The shader files under a folder, sorted.
+pub fn shader_paths(folder: &Path) -> Vec<PathBuf> {
+    let (mut pending, mut paths) = (vec![folder.to_owned()], Vec::new());
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if is_assembly(&path) || Format::from_path(&path).is_some_and(|it| it.can_read()) {
+            paths.push(path);
         }
-        assert!(!shaders.is_empty(), "there is no shader in {}", folder.display());
-        shaders.sort_by(|a, b| a.path.cmp(&b.path));
-        shaders
+    }
+    assert!(!paths.is_empty(), "there is no shader in {}", folder.display());
+    paths.sort();
+    paths
+}
+
+fn is_assembly(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "spvasm")
+}
+
+impl Shader {
+    /// Loads a file, and assembles it if it is SPIR-V assembly.
+    pub fn load(path: PathBuf) -> Self {
+        let bytes = std::fs::read(&path).unwrap();
+        if is_assembly(&path) {
+            return Self { bytes: spirv_as(&bytes), format: Format::Spirv, path };
+        }
+        Self { bytes, format: Format::from_path(&path).unwrap(), path }
+    }
+
+    pub fn all_in(folder: &Path) -> Vec<Self> {
+        shader_paths(folder).into_iter().map(Self::load).collect()
+    }
+
+    /// A [`sample`] of a folder's shaders. With `SHADERPASS_ONLY=a,b`, it is instead those whose
+    /// path contains `a` or `b`.
+    pub fn sample_in(folder: &Path, most: usize) -> Vec<Self> {
+        let mut paths = shader_paths(folder);
+        match std::env::var("SHADERPASS_ONLY") {
+            Ok(parts) => paths
+                .retain(|path| parts.split(',').any(|part| path.to_string_lossy().contains(part))),
+            Err(_) => paths = sample(paths, most),
+        }
+        paths.into_iter().map(Self::load).collect()
     }
 
     pub fn text(&self) -> &str {
@@ -122,8 +178,12 @@ pub fn tally<'a>(
     outcomes: impl IntoIterator<Item = &'a str>,
 ) -> BTreeMap<&'a str, usize> {
     let mut counts = BTreeMap::new();
-    outcomes.into_iter().for_each(|outcome| *counts.entry(outcome).or_default() += 1);
-    counts.iter().for_each(|(outcome, count)| println!("{count} {label} {outcome}"));
+    for outcome in outcomes {
+        *counts.entry(outcome).or_default() += 1;
+    }
+    for (outcome, count) in &counts {
+        println!("{count} {label} {outcome}");
+    }
     counts
 }
 
