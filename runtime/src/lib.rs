@@ -6,6 +6,8 @@ pub mod analysis;
 mod arithmetic;
 mod diagnostic;
 pub mod eval;
+#[doc(hidden)]
+pub mod internals;
 pub mod ir;
 pub mod limits;
 pub mod pass;

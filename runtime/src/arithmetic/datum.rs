@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::ir::{Constant, Literal, Module, Scalar, Type, Value};
 
+/// A scalar, a composite or a pointer.
 #[derive(Clone)]
 pub enum Datum {
     /// A scalar or a vector: its type, its number of lanes, and the raw form of each.
@@ -62,10 +63,10 @@ impl Datum {
             Constant::Splat(all) => vec![part(all)?; module.element_count(ty)? as usize],
             Constant::Composite(each) => each.into_iter().map(part).collect::<Option<_>>()?,
         };
-        Some(match ty.is_vector() {
-            true => Self::of(parts.iter().map(|part| part.lane(0))),
-            false => Self::Parts(parts.into()),
-        })
+        if ty.is_vector() {
+            return Some(Self::of(parts.iter().map(|part| part.lane(0))));
+        }
+        Some(Self::Parts(parts.into()))
     }
 
     /// The lanes of a scalar or a vector. Anything else has none.
@@ -90,11 +91,13 @@ impl Datum {
         self.lane(0).as_int().unwrap_or(self.lane(0).raw().into())
     }
 
+    /// Where a pointer points.
     pub fn place(&self) -> Place {
         if let Self::Place(place) = self { *place } else { Place::default() }
     }
 
     /// The number of lanes or parts.
+    #[expect(clippy::len_without_is_empty, reason = "no value is empty")]
     pub fn len(&self) -> usize {
         match self {
             Self::Lanes(_, count, _) => (*count).into(),

@@ -1,7 +1,7 @@
 //! Evaluating an instruction whose operands are constants.
 
 use super::{Datum, compute};
-use crate::ir::{Constant, Effects, Inst, Module, Op, Type, Value};
+use crate::ir::{Effects, Inst, Module, Op, Type, Value};
 
 impl Module {
     /// The constant that a valid instruction gives, if it is pure and its operands are constants.
@@ -15,19 +15,32 @@ impl Module {
     /// ```
     pub fn evaluate(&mut self, inst: Inst) -> Option<Value> {
         let (op, ty) = (self.op(inst), self.ty(self.result(inst)?));
-        if op.effects() != Effects::Pure
-            || !self.operands(inst).iter().all(|&it| self.is_constant(it))
-        {
+        if !self.can_fold(op, self.operands(inst)) {
             return None;
         }
         let operands = self.operands(inst).to_vec();
+        self.fold(op, &operands, ty)
+    }
+
+    #[inline]
+    fn can_fold(&self, op: Op, operands: &[Value]) -> bool {
+        op.effects() == Effects::Pure && operands.iter().all(|&it| self.is_constant(it))
+    }
+
+    /// [`evaluate`](Self::evaluate), for an instruction that is not built.
+    #[doc(hidden)]
+    pub fn fold(&mut self, op: Op, operands: &[Value], ty: Type) -> Option<Value> {
+        if !self.can_fold(op, operands) {
+            return None;
+        }
         match op {
             Op::Let => operands.first().copied(),
-            Op::Construct if !ty.is_vector() => self.composite(ty, &operands),
+            Op::Construct if !ty.is_vector() => self.composite(ty, operands),
             Op::Access => {
                 let (&whole, path) = operands.split_first()?;
-                path.iter()
-                    .try_fold(whole, |whole, &index| self.element(whole, self.as_index(index)?))
+                path.iter().try_fold(whole, |whole, &index| {
+                    self.constant_element(whole, self.as_index(index)?)
+                })
             }
             // What is left takes only scalars, vectors and matrices.
             _ => {
@@ -38,18 +51,12 @@ impl Module {
         }
     }
 
-    fn element(&mut self, whole: Value, index: u32) -> Option<Value> {
-        let ty = Some(self.ty(whole)).filter(|&ty| Some(index) < self.element_count(ty))?;
-        match self.as_constant(whole)? {
-            Constant::Splat(all) => Some(all),
-            Constant::Composite(each) => each.get(index as usize).copied(),
-            _ => self.element_type(ty, index).map(|part| self.zero(part)),
-        }
-    }
-
-    pub(crate) fn intern_datum(&mut self, ty: Type, datum: &Datum) -> Option<Value> {
+    /// The constant of this type that a datum stands for, if the datum fits the type.
+    #[doc(hidden)]
+    pub fn intern_datum(&mut self, ty: Type, datum: &Datum) -> Option<Value> {
         if ty.is_scalar() {
-            return Some(self.constant(datum.lane(0))).filter(|&value| self.ty(value) == ty);
+            let value = self.constant(datum.lane(0));
+            return (self.ty(value) == ty).then_some(value);
         }
         let part =
             |index| self.intern_datum(self.element_type(ty, index as u32)?, &datum.part(index)?);

@@ -9,13 +9,14 @@ mod fold;
 mod geometry;
 mod operators;
 
-pub(crate) use datum::{Datum, Place};
-pub(crate) use operators::{binary, convert};
+pub use datum::Datum;
+pub(crate) use datum::Place;
+pub use operators::{binary, convert, unary};
 
 use crate::ir::{Op, Type};
 
 /// The result of a valid instruction that needs only its operands' values, other than an `access`.
-pub(crate) fn compute(op: Op, args: &[Datum], ty: Type) -> Option<Datum> {
+pub fn compute(op: Op, args: &[Datum], ty: Type) -> Option<Datum> {
     let first = args.first()?;
     match op {
         Op::Let => Some(first.clone()),

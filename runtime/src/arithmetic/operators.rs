@@ -3,6 +3,7 @@
 use super::Datum;
 use crate::ir::{BinaryOp, Literal, Scalar, UnaryOp};
 
+/// An operator on one lane.
 pub fn unary(operator: UnaryOp, x: Literal) -> Option<Literal> {
     Some(match (operator, x.as_int(), x.as_float()) {
         (UnaryOp::Neg, Some(int), _) => Literal::wrapping(x.scalar(), -int),
@@ -12,6 +13,7 @@ pub fn unary(operator: UnaryOp, x: Literal) -> Option<Literal> {
     })
 }
 
+/// An operator on scalars, vectors or matrices.
 pub fn binary(operator: BinaryOp, lhs: &Datum, rhs: &Datum) -> Option<Datum> {
     let by_column = |columns: &[Datum], column: &dyn Fn(usize, &Datum) -> Option<Datum>| {
         columns
@@ -99,6 +101,7 @@ fn scalar_binary(operator: BinaryOp, lhs: Literal, rhs: Literal) -> Option<Liter
     Some(Literal::from_bits(scalar, result as u64))
 }
 
+/// The nearest number of another type.
 pub fn convert(x: Literal, to: Scalar) -> Literal {
     match (x.as_float(), x.as_int().unwrap_or(x.to_bits().into())) {
         (Some(float), _) if to == Scalar::Bool => (float != 0.0).into(),

@@ -6,7 +6,7 @@
 
 mod builder;
 mod editing;
-mod instructions;
+pub(crate) mod instructions;
 mod keyword;
 mod storage;
 mod types;

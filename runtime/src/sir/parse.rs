@@ -203,6 +203,8 @@ impl<'a> Parser<'a> {
             "builtin" => io.builtin = self.keyword_argument("a builtin", Builtin::from_name)?,
             "location" => io.location = Some(self.integer_argument()?),
             "blend_src" => io.blend_source = Some(self.integer_argument()?),
+            "component" => io.component = Some(self.integer_argument()?),
+            "relaxed_io" => io.relaxed_precision = true,
             "invariant" => io.invariant = true,
             "interpolate" => self.delimited("(", ")", |Parser { lexer, .. }| {
                 io.interpolation =
@@ -212,10 +214,13 @@ impl<'a> Parser<'a> {
                 }
                 Ok(())
             })?,
-            "id" => {
-                prefix.value.id =
-                    self.keyword_argument("an id below 65536", |id| id.parse().ok())?
+            "id" => prefix.value.set_override_id(self.integer_argument()?),
+            "input_attachment_index" => {
+                prefix.value.input_attachment = Some(self.integer_argument()?);
             }
+            "aliased" => prefix.value.aliased = true,
+            "precise" => prefix.value.precise = true,
+            "relaxed_precision" => prefix.value.relaxed_precision = true,
             "coherent" => prefix.value.coherent = true,
             "volatile" => prefix.value.volatile = true,
             "offset" => prefix.layout[0] = Some(self.integer_argument()?),
@@ -372,7 +377,8 @@ impl<'a> Parser<'a> {
                 let Some(owner) = self.module.owner(block) else { return Ok(()) };
                 (owner, self.module.blocks[block].sibling)
             } else {
-                let inst = self.instruction(block, Attributes::default())?;
+                let attributes = self.result_attributes()?;
+                let inst = self.instruction(block, attributes)?;
                 if !self.module.op(inst).is_control() {
                     continue;
                 }
@@ -385,6 +391,17 @@ impl<'a> Parser<'a> {
             };
             block = self.next_block(owner, next)?.unwrap_or(self.module.block_of(owner));
         }
+    }
+
+    fn result_attributes(&mut self) -> Parsed<Attributes> {
+        if !self.lexer.rest().starts_with('@') {
+            return Ok(Attributes::default());
+        }
+        let attributes = self.attributes(|prefix| std::mem::take(&mut prefix.value))?;
+        if !self.lexer.rest().starts_with('%') {
+            return self.lexer.expected("a `%value` after the attributes");
+        }
+        Ok(attributes)
     }
 
     /// Opens the owner's next block, if the text has one.

@@ -51,7 +51,7 @@ fn literal(token: &str) -> Option<Literal> {
         Scalar::F64 => digits.parse::<f64>().ok()?,
         _ => return Literal::int(scalar, digits.parse().ok()?),
     };
-    Literal::float(scalar, float).filter(|_| float.is_finite())
+    if float.is_finite() { Literal::float(scalar, float) } else { None }
 }
 
 impl Parser<'_> {
@@ -146,9 +146,10 @@ impl Parser<'_> {
         let (mut length, mut stride) = (ArrayLength::Runtime, self.module.stride_of(element));
         let mut more = self.lexer.eat(",");
         if more && self.lexer.peek_word() != "stride" {
-            length = match self.lexer.rest().starts_with('%') {
-                true => ArrayLength::Override(self.value()?),
-                false => ArrayLength::Fixed(self.lexer.integer()?),
+            length = if self.lexer.rest().starts_with('%') {
+                ArrayLength::Override(self.value()?)
+            } else {
+                ArrayLength::Fixed(self.lexer.integer()?)
             };
             more = self.lexer.eat(",");
         }
@@ -180,8 +181,7 @@ impl Parser<'_> {
             ["storage", "depth", "multisampled"].map(|part| parts.next_if_eq(&part).is_some());
         let dimension = parts.next().and_then(Dimension::from_name);
         let arrayed = parts.next_if_eq(&"array").is_some();
-        let Some(dimension) = dimension.filter(|_| parts.next().is_none() && !(storage && depth))
-        else {
+        let (Some(dimension), None, false) = (dimension, parts.next(), storage && depth) else {
             return self.lexer.error(format!("`{word}` is not a type"));
         };
         let class = match (storage, depth) {
@@ -234,9 +234,10 @@ impl Parser<'_> {
             return Ok(self.module.constant(literal));
         }
         let elements = self.list_until(")", Self::value)?;
-        let constant = match elements.is_empty() && self.module.is_constructible(ty) {
-            true => Some(self.module.zero(ty)),
-            false => self.module.composite(ty, &elements),
+        let constant = if elements.is_empty() && self.module.is_constructible(ty) {
+            Some(self.module.zero(ty))
+        } else {
+            self.module.composite(ty, &elements)
         };
         let name = || self.module.type_name(ty);
         constant.map_or_else(

@@ -1,5 +1,6 @@
 //! Printing the text form. Invalid IR prints too, since messages show it.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write, from_fn};
 
 use super::VERSION;
@@ -102,7 +103,8 @@ impl Printer<'_> {
     fn write_value(&self, f: &mut Formatter<'_>, value: Value) -> fmt::Result {
         let ty = self.ty(self.module.ty(value));
         let is_interned = matches!(self.module.values[value].def, Def::Constant(_));
-        match self.module.as_constant(value).filter(|_| is_interned) {
+        let constant = if is_interned { self.module.as_constant(value) } else { None };
+        match constant {
             Some(Constant::Literal(literal)) => literal.fmt(f),
             Some(Constant::Zero) => write!(f, "{ty}()"),
             Some(Constant::Splat(element)) => write!(f, "{ty}({})", self.value(element)),
@@ -130,10 +132,17 @@ impl Printer<'_> {
         for filter in module.diagnostic_filters(None) {
             writeln!(f, "{}", diagnostic(filter))?;
         }
-        for ty in
-            module.structs().into_iter().filter(|&ty| used.as_ref().is_none_or(|used| used[ty]))
-        {
-            self.write_struct(f, ty)?;
+        // A struct that an override sizes must follow that override.
+        let mut waiting = BTreeSet::new();
+        for ty in module.structs() {
+            if used.as_ref().is_some_and(|used| !used[ty]) {
+                continue;
+            }
+            if module.is_sized_by_override(ty) {
+                waiting.insert(ty);
+            } else {
+                self.write_struct(f, ty)?;
+            }
         }
         let mut constants = module.named_constants();
         constants.retain(|&constant| keeps_unused || module.use_count(constant) > 0);
@@ -143,11 +152,43 @@ impl Printer<'_> {
             writeln!(f, "const {} = {constant}", self.value(value))?;
         }
         f.write_str(if module.blocks[module.root()].first.is_none() { "" } else { "\n" })?;
-        self.write_block(f, module.root(), 0)?;
+        self.write_root(f, waiting)?;
         module.function_iter().try_for_each(|function| {
             f.write_str("\n")?;
             self.write_function(f, function)
         })
+    }
+
+    /// Writes each struct that is `waiting` just before the first variable that holds it.
+    fn write_root(&self, f: &mut Formatter<'_>, mut waiting: BTreeSet<Type>) -> fmt::Result {
+        let module = self.module;
+        if waiting.is_empty() {
+            return self.write_block(f, module.root(), 0);
+        }
+        for inst in module.block_iter(module.root()) {
+            if let Some(result) = module.result(inst) {
+                self.write_structs_in(f, module.ty(result), &mut waiting)?;
+            }
+            self.write_inst(f, inst)?;
+            f.write_str("\n")?;
+        }
+        waiting.into_iter().try_for_each(|ty| self.write_struct(f, ty))
+    }
+
+    fn write_structs_in(
+        &self,
+        f: &mut Formatter<'_>,
+        ty: Type,
+        waiting: &mut BTreeSet<Type>,
+    ) -> fmt::Result {
+        let is_struct = self.module.type_kind(ty) == TypeKind::Struct;
+        if is_struct && !waiting.remove(&ty) {
+            return Ok(());
+        }
+        for part in self.module.type_parts(ty) {
+            self.write_structs_in(f, part, waiting)?;
+        }
+        if is_struct { self.write_struct(f, ty) } else { Ok(()) }
     }
 
     fn write_struct(&self, f: &mut Formatter<'_>, ty: Type) -> fmt::Result {

@@ -72,7 +72,9 @@ impl<'a> Walker<'a> {
 
     pub fn check_function(&mut self, function: Function) -> Checked {
         let module = self.module;
-        module.param_slice(function).iter().for_each(|&param| self.define(param));
+        for &param in module.param_slice(function) {
+            self.define(param);
+        }
         let mut next = Some(Step::Enter(module.body(function)));
         while let Some(mut step) = next {
             match step {
@@ -131,7 +133,9 @@ impl<'a> Walker<'a> {
     }
 
     fn hide_from(&mut self, count: usize) {
-        self.defined.drain(count..).for_each(|value| self.visible[value.index()] = false);
+        for value in self.defined.drain(count..) {
+            self.visible[value.index()] = false;
+        }
     }
 
     /// What owns a block, and whether the block is the owner's last.
@@ -291,8 +295,8 @@ impl<'a> Walker<'a> {
                 "a case has no selector"
             );
             for &selector in selectors {
-                let Some(literal) =
-                    module.as_literal(selector).filter(|_| module.ty(selector) == ty)
+                let (Some(literal), true) =
+                    (module.as_literal(selector), module.ty(selector) == ty)
                 else {
                     return Err(Fault::new(format!(
                         "each selector must be a `{}` constant",

@@ -1,10 +1,11 @@
 //! The rules that span functions: recursion, stages, and the resources of each entry point.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Checked, function_fault, inst_fault};
 use crate::analysis::CallGraph;
-use crate::ir::{Binding, Fault, Function, Inst, Module, Op, Stage, Table, Value};
+use crate::ir::{Binding, Fault, Function, Inst, Module, Op, Stage, Table, TypeKind, Value};
 
 /// `staged` lists instructions that only one stage may run.
 pub(super) fn check(module: &Module, staged: &[(Inst, Stage)]) -> Checked {
@@ -36,10 +37,15 @@ fn check_recursion(module: &Module, calls: &CallGraph) -> Checked {
 }
 
 fn check_stages(module: &Module, calls: &CallGraph, staged: &[(Inst, Stage)]) -> Checked {
-    for &stage in Stage::ALL.iter().filter(|_| !staged.is_empty()) {
+    if staged.is_empty() {
+        return Ok(());
+    }
+    for &stage in Stage::ALL {
         let entries = module.function_iter().filter(|&entry| module.stage(entry) == Some(stage));
         let mut runs = Table::<Function, bool>::new();
-        calls.reachable_from(entries).into_iter().for_each(|function| runs[function] = true);
+        for function in calls.reachable_from(entries) {
+            runs[function] = true;
+        }
         let is_misplaced = |&&(inst, only): &&(Inst, Stage)| {
             only != stage && module.function_of(inst).is_some_and(|f| runs[f])
         };
@@ -51,19 +57,32 @@ fn check_stages(module: &Module, calls: &CallGraph, staged: &[(Inst, Stage)]) ->
     Ok(())
 }
 
+/// Whether these are a texture and a sampler, which one descriptor can hold together.
+fn are_combined(module: &Module, first: Value, second: Value) -> bool {
+    use TypeKind::{ComparisonSampler, Sampler, Texture};
+    let kinds = [first, second].map(|var| module.type_kind(module.resource_type(module.ty(var))));
+    matches!(
+        kinds,
+        [Texture(_), Sampler | ComparisonSampler] | [Sampler | ComparisonSampler, Texture(_)]
+    )
+}
+
 fn check_bindings(module: &Module, calls: &CallGraph) -> Checked {
-    let globals = module.globals().into_iter();
+    let globals = module.globals().into_iter().filter(|&var| !module.attributes(var).aliased);
     let resources: Vec<(Value, Binding)> =
         globals.filter_map(|var| Some((var, module.attributes(var).binding?))).collect();
     let mut sharers = FxHashMap::<Binding, usize>::default();
-    resources.iter().for_each(|&(_, binding)| *sharers.entry(binding).or_default() += 1);
-    let mut bound = FxHashMap::default();
+    for &(_, binding) in &resources {
+        *sharers.entry(binding).or_default() += 1;
+    }
+    let mut bound = FxHashMap::<_, SmallVec<[Value; 2]>>::default();
     for (var, at) in resources.into_iter().filter(|(_, binding)| sharers[binding] > 1) {
         let users = module.use_iter(var).filter_map(|user| module.function_of(user.inst));
         for entry in
             calls.reaching(users).into_iter().filter(|&function| module.stage(function).is_some())
         {
-            if let Some(other) = bound.insert((entry, at), var) {
+            let others = bound.entry((entry, at)).or_default();
+            if let Some(&other) = others.iter().find(|&&other| !are_combined(module, other, var)) {
                 let [first, second] = [other, var].map(|var| module.name(var).unwrap_or_default());
                 let message = format!(
                     "it uses `{first}` and `{second}`, both at group {}, binding {}",
@@ -75,6 +94,7 @@ fn check_bindings(module: &Module, calls: &CallGraph) -> Checked {
                     "",
                 ));
             }
+            others.push(var);
         }
     }
     Ok(())

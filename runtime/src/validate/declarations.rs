@@ -6,8 +6,8 @@ use super::types::TypeFaults;
 use super::{Checked, ensure, function_fault, inst_fault};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    AddressSpace, Attributes, Fault, Function, Io, Module, Op, Origin, Override, Traits, Type,
-    TypeKind, Value, Var,
+    AddressSpace, Attributes, Dimension, Fault, Function, Io, Module, Op, Origin, Override,
+    TextureClass, Traits, Type, TypeKind, Value, Var,
 };
 use crate::limits::CONSTANT_SCALARS;
 
@@ -39,10 +39,22 @@ pub(super) fn check_var(module: &Module, var: Var) -> Result<(), String> {
         attributes.binding.is_some() == is_resource,
         "buffers, textures and samplers, and only those, have a binding"
     );
-    ensure!(attributes.id.is_none(), "only an override has an id");
+    ensure!(attributes.override_id().is_none(), "only an override has an id");
+    ensure!(is_resource || !attributes.aliased, "only a resource can be aliased");
+    let texture = match module.type_kind(module.resource_type(module.ty(var.result))) {
+        TypeKind::Texture(texture) => Some(texture),
+        _ => None,
+    };
+    let is_storage = space == Some(AddressSpace::Storage)
+        || texture.is_some_and(|texture| matches!(texture.class, TextureClass::Storage(..)));
     ensure!(
-        !(attributes.coherent || attributes.volatile) || space == Some(AddressSpace::Storage),
-        "only a storage buffer can be coherent or volatile"
+        is_storage || !(attributes.coherent || attributes.volatile),
+        "only a storage buffer or a storage texture can be coherent or volatile"
+    );
+    ensure!(
+        attributes.input_attachment.is_some()
+            == texture.is_some_and(|texture| texture.dimension == Dimension::Attachment),
+        "attachments, and only those, have an input attachment index"
     );
     match pointer
         .filter(|pointer| matches!(pointer.space, AddressSpace::Input | AddressSpace::Output))
@@ -70,7 +82,10 @@ fn check_contents(module: &Module, space: AddressSpace, mut ty: Type) -> Result<
         AddressSpace::Uniform | AddressSpace::Immediate => Traits::ALL,
         _ => Traits::CONSTRUCTIBLE,
     };
-    let lacking = needed.without(module.traits(ty));
+    let mut lacking = needed.without(module.traits(ty));
+    if !matches!(space, AddressSpace::Input | AddressSpace::Output) {
+        lacking = lacking.without(Traits::RESOLVED);
+    }
     for &(property, obstacle) in &[
         (Traits::SIZED, "a runtime-sized array"),
         (Traits::RESOLVED, "an array sized by an override"),
@@ -87,11 +102,13 @@ pub(super) fn check_override_ids(module: &Module) -> Checked {
     for Override { inst, result, .. } in
         module.block_iter(module.root()).filter_map(|inst| module.view(inst))
     {
-        let attributes = module.attributes(result);
-        let message = match attributes.id {
-            _ if attributes != (Attributes { id: attributes.id, ..Attributes::default() }) => {
-                "its only attribute is `@id`".to_owned()
-            }
+        let attributes = module.attributes(result).without_precision();
+        let mut id_alone = Attributes::default();
+        if let Some(id) = attributes.override_id() {
+            id_alone.set_override_id(id);
+        }
+        let message = match attributes.override_id() {
+            _ if attributes != id_alone => "its only attribute is `@id`".to_owned(),
             Some(id) if !ids.insert(id) => format!("another override has the id {id}"),
             None if module.name(result).is_none() => "it needs a name or an id".to_owned(),
             _ => continue,
@@ -121,7 +138,7 @@ pub(super) fn check_signature(
             );
             let io = if is_entry { attributes.io } else { Io::NONE };
             ensure!(
-                attributes == Attributes { io, ..Attributes::default() },
+                attributes.without_precision() == Attributes { io, ..Attributes::default() },
                 "parameter {index} can have only IO attributes, and those only in an entry point"
             );
         }
@@ -155,7 +172,8 @@ pub(super) fn check_constants(module: &Module) -> Checked {
 }
 
 pub(super) fn check_stray_attributes(module: &Module) -> Checked {
-    let marked = module.attributes.iter().filter(|(_, it)| **it != Attributes::default());
+    let marked =
+        module.attributes.iter().filter(|(_, it)| it.without_precision() != Attributes::default());
     let defs =
         marked.filter_map(|(&value, _)| module.def(value)).filter(|&def| !module.is_removed(def));
     let is_declaration =
@@ -164,7 +182,9 @@ pub(super) fn check_stray_attributes(module: &Module) -> Checked {
         Some(def) => Err(inst_fault(
             module,
             def,
-            Fault::new("only a module-scope variable or an override has attributes"),
+            Fault::new(
+                "only a module-scope variable or an override has attributes other than precision",
+            ),
         )),
         None => Ok(()),
     }

@@ -1,11 +1,14 @@
 //! The rules of entry points and their inputs and outputs.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::types::is_pipeline_integer;
 use super::{Checked, ensure, function_fault};
 use crate::ir::{
-    Builtin, Function, Interpolation, Io, IoField, Module, Sampling, Scalar, Stage, Type, TypeKind,
+    ArrayLength, Builtin, Function, Interpolation, Io, IoField, Module, Sampling, Scalar, Stage,
+    Type, TypeKind,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,9 +73,17 @@ fn check_fields(
     for IoField { name, ty, io, .. } in fields {
         let mut check = || -> Result<(), String> {
             check_field(module, *ty, *io)?;
+            for component in components(module, *ty, *io) {
+                ensure!(
+                    seen.insert((io.builtin, io.location, io.blend_source, component)),
+                    "another has the same builtin or location"
+                );
+            }
             ensure!(
-                seen.insert((io.builtin, io.location, io.blend_source)),
-                "another has the same builtin or location"
+                !io.invariant
+                    || direction == Direction::Output
+                    || io.builtin == Some(Builtin::Position),
+                "only an output or the position can be invariant"
             );
             if let Some(builtin) = io.builtin {
                 ensure!(
@@ -87,10 +98,10 @@ fn check_fields(
                 io.blend_source.is_none() || is_colour,
                 "only a fragment output has a blend source"
             );
-            let is_between_stages = (stage == Stage::Vertex) == (direction == Direction::Output);
+            let is_interpolated = (stage, direction) == (Stage::Fragment, Direction::Input);
             let is_integer = ty.scalar().is_some_and(Scalar::is_integer);
             ensure!(
-                !(is_between_stages && is_integer) || io.interpolation == Some(Interpolation::Flat),
+                !(is_interpolated && is_integer) || io.interpolation == Some(Interpolation::Flat),
                 "an integer passed between stages must be flat"
             );
             Ok(())
@@ -100,12 +111,6 @@ fn check_fields(
             None => format!("an {noun} is invalid: {rule}"),
         })?;
     }
-    let needs_position =
-        (stage, direction) == (Stage::Vertex, Direction::Output) && !fields.is_empty();
-    ensure!(
-        !needs_position || fields.iter().any(|field| field.io.builtin == Some(Builtin::Position)),
-        "a vertex shader must output a position"
-    );
     Ok(())
 }
 
@@ -131,10 +136,20 @@ pub(super) fn check_io_variable(module: &Module, ty: Type, io: Io) -> Result<(),
 }
 
 fn array_of(module: &Module, ty: Type) -> Option<(Type, u32)> {
-    module
-        .element_type(ty, 0)
-        .zip(module.element_count(ty))
-        .filter(|_| matches!(module.type_kind(ty), TypeKind::Array { .. }))
+    match module.type_kind(ty) {
+        TypeKind::Array { element, length: ArrayLength::Fixed(count), .. } => {
+            Some((element, count))
+        }
+        _ => None,
+    }
+}
+
+/// The parts of its location that a field takes. A lane of 64 bits takes two.
+fn components(module: &Module, ty: Type, io: Io) -> Range<u32> {
+    let one = array_of(module, ty).map_or(ty, |(element, _)| element);
+    let count = one.as_lanes().map_or(1, |(scalar, lanes)| lanes * scalar.size().div_ceil(4));
+    let first = io.component.unwrap_or(0);
+    first..first.saturating_add(count)
 }
 
 /// The rules that hold in every stage.
@@ -144,8 +159,8 @@ fn check_field(module: &Module, mut ty: Type, io: Io) -> Result<(), String> {
         "it needs either a builtin or a location"
     );
     ensure!(
-        !io.invariant || io.builtin == Some(Builtin::Position),
-        "only the position can be invariant"
+        io.component.is_none() || io.location.is_some() && components(module, ty, io).end <= 4,
+        "its components must be among the four of a location"
     );
     ensure!(
         io.blend_source.is_none_or(|source| source < 2 && io.location == Some(0)),
@@ -153,9 +168,10 @@ fn check_field(module: &Module, mut ty: Type, io: Io) -> Result<(), String> {
     );
     let is_flat = io.interpolation == Some(Interpolation::Flat);
     ensure!(
-        io.sampling.is_none_or(|at| matches!(at, Sampling::First | Sampling::Either) == is_flat),
-        "`first` and `either`, and only those, go with `flat`"
+        is_flat || !matches!(io.sampling, Some(Sampling::First | Sampling::Either)),
+        "`first` and `either` go with `flat`"
     );
+    ensure!(!is_flat || io.sampling != Some(Sampling::Center), "`center` does not go with `flat`");
     if let Some(builtin) = io.builtin {
         return match builtin_type(builtin) {
             Some(wanted) if ty != wanted => {
@@ -188,19 +204,35 @@ fn builtin_type(builtin: Builtin) -> Option<Type> {
         ClipDistances | CullDistances => return None,
         Position => Type::VEC4F,
         PointSize | FragDepth => Type::F32,
-        PointCoord => Type::VEC2F,
-        FrontFacing => Type::BOOL,
+        PointCoord | SamplePosition => Type::VEC2F,
+        FrontFacing | HelperInvocation => Type::BOOL,
+        SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => {
+            Type::VEC4U
+        }
         Barycentric | BarycentricNoPerspective => Type::VEC3F,
         GlobalInvocationId | LocalInvocationId | WorkgroupId | NumWorkgroups => Type::VEC3U,
         VertexIndex | InstanceIndex | BaseVertex | BaseInstance | DrawIndex | ViewIndex
         | PrimitiveIndex | SampleIndex | SampleMask | LocalInvocationIndex | NumSubgroups
-        | SubgroupId | SubgroupSize | SubgroupInvocationId => Type::U32,
+        | SubgroupId | SubgroupSize | SubgroupInvocationId | Layer | ViewportIndex
+        | FragStencilRef | DeviceIndex => Type::U32,
     })
 }
 
 fn is_available(builtin: Builtin, stage: Stage, direction: Direction) -> bool {
     use Builtin::*;
+    let is_in_every_stage = matches!(
+        builtin,
+        DeviceIndex
+            | SubgroupSize
+            | SubgroupInvocationId
+            | SubgroupEqMask
+            | SubgroupGeMask
+            | SubgroupGtMask
+            | SubgroupLeMask
+            | SubgroupLtMask
+    );
     match (stage, direction) {
+        (_, Direction::Input) if is_in_every_stage => true,
         (Stage::Vertex, Direction::Input) => {
             matches!(
                 builtin,
@@ -208,7 +240,10 @@ fn is_available(builtin: Builtin, stage: Stage, direction: Direction) -> bool {
             )
         }
         (Stage::Vertex, Direction::Output) => {
-            matches!(builtin, Position | ClipDistances | CullDistances | PointSize)
+            matches!(
+                builtin,
+                Position | ClipDistances | CullDistances | PointSize | Layer | ViewportIndex
+            )
         }
         (Stage::Fragment, Direction::Input) => matches!(
             builtin,
@@ -221,10 +256,16 @@ fn is_available(builtin: Builtin, stage: Stage, direction: Direction) -> bool {
                 | BarycentricNoPerspective
                 | SampleIndex
                 | SampleMask
-                | SubgroupSize
-                | SubgroupInvocationId
+                | SamplePosition
+                | ClipDistances
+                | CullDistances
+                | Layer
+                | ViewportIndex
+                | HelperInvocation
         ),
-        (Stage::Fragment, Direction::Output) => matches!(builtin, FragDepth | SampleMask),
+        (Stage::Fragment, Direction::Output) => {
+            matches!(builtin, FragDepth | SampleMask | FragStencilRef)
+        }
         (Stage::Compute, Direction::Input) => matches!(
             builtin,
             GlobalInvocationId
@@ -234,8 +275,6 @@ fn is_available(builtin: Builtin, stage: Stage, direction: Direction) -> bool {
                 | NumWorkgroups
                 | NumSubgroups
                 | SubgroupId
-                | SubgroupSize
-                | SubgroupInvocationId
         ),
         (Stage::Compute, Direction::Output) => false,
     }

@@ -83,8 +83,9 @@ fn check_own(module: &Module, ty: Type) -> Result<(), String> {
     }
 }
 
+/// Fixed when the pipeline is created, at the latest.
 fn has_fixed_size(module: &Module, ty: Type) -> bool {
-    module.traits(ty).has(Traits::CONSTRUCTIBLE.without(Traits::PLAIN))
+    module.traits(ty).has(Traits::CONSTRUCTIBLE.without(Traits::PLAIN).without(Traits::RESOLVED))
 }
 
 fn check_length(module: &Module, length: ArrayLength) -> Result<(), String> {
@@ -140,7 +141,9 @@ fn check_pointer(
         "`{space}` memory cannot be `{access}`"
     );
     let fits = match module.type_kind(pointee) {
-        TypeKind::RayQuery { .. } => space == AddressSpace::Function,
+        TypeKind::RayQuery { .. } => {
+            matches!(space, AddressSpace::Function | AddressSpace::Private)
+        }
         TypeKind::Bytes => space == AddressSpace::Storage,
         TypeKind::BindingArray { element, .. } => {
             space.is_host_shared() && !module.is_handle(element)
@@ -160,8 +163,18 @@ fn check_texture(texture: Texture) -> Result<(), String> {
     }
     ensure!(!(texture.arrayed && texture.dimension == Dimension::D3), "a 3D texture has no layers");
     ensure!(
-        !texture.multisampled || texture.dimension == Dimension::D2,
+        !texture.multisampled || matches!(texture.dimension, Dimension::D2 | Dimension::Attachment),
         "only a 2D texture can be multisampled"
+    );
+    let is_sampled = matches!(texture.class, TextureClass::Sampled(_));
+    let is_storage = matches!(texture.class, TextureClass::Storage(..));
+    ensure!(
+        texture.dimension != Dimension::Buffer || (is_sampled || is_storage) && !texture.arrayed,
+        "a texel buffer has no layers and holds no depths"
+    );
+    ensure!(
+        texture.dimension != Dimension::Attachment || is_sampled && !texture.arrayed,
+        "an attachment is a sampled texture without layers"
     );
     Ok(())
 }

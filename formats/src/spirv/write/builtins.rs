@@ -14,6 +14,12 @@ impl Writer<'_> {
     /// Returns the id of the result, or zero if there is none.
     pub(super) fn builtin(&mut self, call: &BuiltinCall, ty: Type) -> Written<u32> {
         let (module, function) = (self.module, call.function);
+        let is_written = (F::TextureSample..=F::TextureSampleBaseClampToEdge).contains(&function)
+            || (F::TextureGather..=F::TextureAtomicXor).contains(&function)
+            || (F::TextureDimensions..=F::TextureNumSamples).contains(&function);
+        if function == F::SubgroupElect || function.family().is_texture() && !is_written {
+            return self.refuse(format_args!("`{function}`"), module.origin(call.inst));
+        }
         let Some(&first) = call.args.first() else { return Ok(self.barrier(function)) };
         if let Some(&texture) =
             call.args.iter().take(2).find(|&&arg| module.is_handle(module.ty(arg)))

@@ -83,6 +83,15 @@ impl Lanes {
             .then_some(Self { picks, len: lanes.len() as u8 })
     }
 
+    /// Every choice of lanes.
+    #[inline]
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (2..=4).flat_map(|len: u8| {
+            (0..=u8::MAX >> (8 - 2 * len))
+                .map(move |bits| Self { picks: [0, 2, 4, 6].map(|shift| bits >> shift & 3), len })
+        })
+    }
+
     /// The lane numbers.
     pub fn as_slice(&self) -> &[u8] {
         &self.picks[..self.len.into()]

@@ -9,7 +9,8 @@ use crate::ir::{
     Predeclared, Scalar, Stage, Texture, TextureClass, Type, TypeKind, Value,
 };
 
-pub(crate) struct Signature {
+/// The parameters and the result of a builtin function.
+pub struct Signature {
     pub params: &'static [(&'static str, Pattern)],
     pub result: Pattern,
     pub class: Class,
@@ -22,7 +23,18 @@ pub(super) const FRAGMENT: Option<Stage> = Some(Stage::Fragment);
 pub(super) const COMPUTE: Option<Stage> = Some(Stage::Compute);
 
 /// The types that `T` may be, in words and as a test.
-pub(crate) struct Class(&'static str, fn(&Module, Type) -> bool);
+pub struct Class(pub(super) &'static str, pub(super) fn(&Module, Type) -> bool);
+
+impl Class {
+    /// The class as a message names it: "a float or a vector of them".
+    pub fn words(&self) -> &'static str {
+        self.0
+    }
+
+    pub fn admits(&self, module: &Module, ty: Type) -> bool {
+        self.1(module, ty)
+    }
+}
 
 macro_rules! classes {
     ($($name:ident $words:literal |$($arg:tt),*| $test:expr;)*) => {$(
@@ -43,6 +55,10 @@ fn storage_access(texture: Texture) -> Option<AccessMode> {
         TextureClass::Storage(_, access) => Some(access),
         _ => None,
     }
+}
+
+fn is_updated(texture: Texture) -> bool {
+    storage_access(texture).is_some_and(|access| access.reads() && access.writes())
 }
 
 classes! {
@@ -67,11 +83,11 @@ classes! {
     RAY_QUERIES "a ray query" |module, ty| matches!(module.type_kind(ty), TypeKind::RayQuery { .. });
     VERTEX_QUERIES "a `ray_query<vertex_return>`" |module, ty|
         module.type_kind(ty) == TypeKind::RayQuery { vertex_return: true };
-    TEXTURES "a texture" |_texture| true;
+    TEXTURES "a texture, and no attachment" |t| t.dimension != Dimension::Attachment;
     MIPMAPPED "a texture with mip levels" |t| t.is_mipmapped();
     LAYERED "a texture with layers" |t| t.arrayed;
-    MULTISAMPLED "a multisampled texture" |t| t.multisampled;
-    FILTERED "a float or depth texture with one sample" |t| t.is_mipmapped() && t.scalar() == Scalar::F32;
+    MULTISAMPLED "a multisampled texture" |t| t.multisampled && t.dimension != Dimension::Attachment;
+    FILTERED "a sampled or depth texture with one sample" |t| t.is_mipmapped();
     DEPTHS "a depth texture with one sample" |t| t.is_mipmapped() && t.class == TextureClass::Depth;
     GATHERED "a 2D or cube texture with one sample" |t|
         t.is_mipmapped() && matches!(t.dimension, Dimension::D2 | Dimension::Cube);
@@ -80,11 +96,14 @@ classes! {
     READABLE "a texture that can be read" |t| storage_access(t).is_none_or(AccessMode::reads);
     WRITABLE "a storage texture that can be written" |t| storage_access(t).is_some_and(AccessMode::writes);
     ATOMIC_TEXTURES "an atomic storage texture" |t| storage_access(t) == Some(AccessMode::Atomic);
+    UPDATED "a `read_write` or `atomic` storage texture" |t| is_updated(t);
+    UPDATED_INTEGERS "a `read_write` or `atomic` storage texture of integers" |t|
+        is_updated(t) && t.scalar().is_integer();
 }
 
 /// The type of a parameter or a result, in terms of `T`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pattern {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
     // The first argument with one of these patterns decides what `T` is.
     T,
     PointerToT,
@@ -105,10 +124,14 @@ pub(crate) enum Pattern {
     Modf,
     Frexp,
     Exchanged,
+    /// A constant `u32` that is a power of two.
+    ClusterSize,
 
     // These need `T` to be a texture.
     Sampler,
     ComparisonSampler,
+    /// A sampler of either kind.
+    AnySampler,
     Coords,
     TexelCoords,
     Gradient,
@@ -125,6 +148,8 @@ pub(crate) enum Pattern {
     Component,
     /// A constant. Optional.
     Offset,
+    /// An offset that need not be a constant. Optional.
+    AnyOffset,
     /// Optional, if the texture has mip levels.
     MipLevel,
     Texel,
@@ -145,18 +170,33 @@ fixed_patterns!(BOOL I32 U32 F32 VEC2F VEC4F VEC4I VEC4U);
 
 /// What `T` turned out to be.
 #[derive(Clone, Copy)]
-struct Bound {
-    ty: Type,
-    texture: Option<Texture>,
+pub struct Bound {
+    pub ty: Type,
+    pub texture: Option<Texture>,
+}
+
+impl Bound {
+    pub fn new(module: &Module, ty: Type) -> Self {
+        match module.type_kind(ty) {
+            TypeKind::Texture(texture) => Self { ty, texture: Some(texture) },
+            _ => Self { ty, texture: None },
+        }
+    }
 }
 
 impl Pattern {
-    fn binds_t(self) -> bool {
+    /// Whether a call may end before this parameter.
+    pub fn is_optional(self) -> bool {
+        matches!(self, Self::Offset | Self::AnyOffset | Self::MipLevel)
+    }
+
+    /// Whether an argument for it can decide what `T` is.
+    pub fn binds_t(self) -> bool {
         matches!(self, Self::T | Self::PointerToT | Self::AtomicT | Self::SharedT)
     }
 
     /// The `T` that an argument of this type implies.
-    fn implied_t(self, module: &Module, ty: Type) -> Option<Type> {
+    pub fn implied_t(self, module: &Module, ty: Type) -> Option<Type> {
         if self == Self::T {
             return Some(ty);
         }
@@ -184,7 +224,7 @@ impl Pattern {
     }
 
     /// The types that fit. A literal takes the first.
-    fn types(self, t: Bound) -> Option<[Type; 2]> {
+    pub fn types(self, t: Bound) -> Option<[Type; 2]> {
         let texture = t.texture;
         let coords = |scalar| Some(Type::vector(scalar, texture?.dimension.coordinates()));
         let scalar = || t.ty.scalar().map(Type::from);
@@ -207,7 +247,8 @@ impl Pattern {
             Self::Exponents => t.ty.with_scalar(Scalar::I32),
             Self::Transposed => t.ty.as_matrix().map(|(s, c, r)| Type::matrix(s, r, c))?,
             Self::Coords | Self::Gradient => coords(Scalar::F32)?,
-            Self::Offset => coords(Scalar::I32)?,
+            Self::Offset | Self::AnyOffset => coords(Scalar::I32)?,
+            Self::ClusterSize => Type::U32,
             Self::Bias | Self::Depth | Self::SampleLevel => Type::F32,
             Self::Texel if is_depth => Type::F32,
             Self::Texel | Self::Channels => Type::vector(texture?.scalar(), 4),
@@ -220,7 +261,7 @@ impl Pattern {
     }
 
     /// Says what the argument should have been, if it does not fit.
-    fn mismatch(self, module: &Module, t: Bound, arg: Value) -> Option<String> {
+    pub fn mismatch(self, module: &Module, t: Bound, arg: Value) -> Option<String> {
         let ty = module.ty(arg);
         let kind = module.type_kind(ty);
         let unless = |fits: bool, words: &str| (!fits).then(|| words.to_owned());
@@ -233,6 +274,13 @@ impl Pattern {
             (Self::Offset, _) => unless(module.is_constant(arg), "a constant"),
             (Self::Component, _) => {
                 unless(module.as_index(arg).is_some_and(|c| c < 4), "a constant from 0 to 3")
+            }
+            (Self::ClusterSize, _) => unless(
+                module.as_index(arg).is_some_and(u32::is_power_of_two),
+                "a constant power of two",
+            ),
+            (Self::AnySampler, _) => {
+                unless(matches!(kind, TypeKind::Sampler | TypeKind::ComparisonSampler), "a sampler")
             }
             (Self::Sampler, _) => unless(kind == TypeKind::Sampler, "a `sampler`"),
             (Self::ComparisonSampler, _) => {
@@ -277,15 +325,11 @@ impl Signature {
             };
             return Err(Fault::expected(module, index, ty, format_args!("{prefix}{words}")));
         };
-        let texture = match module.type_kind(ty) {
-            TypeKind::Texture(texture) => Some(texture),
-            _ => None,
-        };
-        Ok(Bound { ty, texture })
+        Ok(Bound::new(module, ty))
     }
 
     /// The parameters that a call with this `T` has.
-    fn present(&self, t: Bound) -> impl Iterator<Item = (&'static str, Pattern)> + Clone {
+    pub fn present(&self, t: Bound) -> impl Iterator<Item = (&'static str, Pattern)> + Clone {
         self.params.iter().copied().filter(move |(_, pattern)| pattern.is_present(t))
     }
 
@@ -303,7 +347,7 @@ impl Signature {
         self.present(t).map(|(_, pattern)| pattern.types(t).map(|[first, _]| first)).collect()
     }
 
-    fn bind_args(&self, module: &Module, args: &[Value]) -> Result<Bound, Fault> {
+    pub(super) fn bind_args(&self, module: &Module, args: &[Value]) -> Result<Bound, Fault> {
         // Only one of the first two can decide.
         let types = [0, 1].map(|index| args.get(index).map(|&arg| module.ty(arg)));
         self.bind(module, &types)
@@ -318,8 +362,7 @@ pub(super) fn infer_call(
     let signature = function.signature();
     let t = signature.bind_args(module, args)?;
     let params = signature.present(t);
-    let optional =
-        |(_, pattern): &(_, Pattern)| matches!(pattern, Pattern::Offset | Pattern::MipLevel);
+    let optional = |(_, pattern): &(_, Pattern)| pattern.is_optional();
     let most = if t.texture.is_some() { params.clone().count() } else { signature.params.len() };
     if args.len() > most
         || args.len() < most && args.len() + params.clone().filter(optional).count() < most
@@ -353,6 +396,27 @@ pub(super) fn infer_call(
 }
 
 impl Module {
+    /// The type of a call's result, or what is wrong with the call.
+    #[doc(hidden)]
+    pub fn type_of_call(
+        &mut self,
+        function: BuiltinFn,
+        args: &[Value],
+    ) -> Result<Option<Type>, String> {
+        match infer_call(self, function, args) {
+            Ok(inferred) => Ok(inferred.intern(self)),
+            Err(fault) => Err(fault.0.0),
+        }
+    }
+
+    /// The names of the parameters that a call with this texture, or other first argument, has.
+    #[doc(hidden)]
+    pub fn parameter_names(&self, function: BuiltinFn, args: &[Value]) -> Vec<&'static str> {
+        let signature = function.signature();
+        let Ok(t) = signature.bind_args(self, args) else { return Vec::new() };
+        signature.present(t).map(|(name, _)| name).collect()
+    }
+
     /// The argument of a builtin call for the parameter of this name, if the call has it.
     ///
     /// The names are those of the [`Builder`](crate::ir::Builder)'s methods. This saves knowing

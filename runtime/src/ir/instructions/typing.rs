@@ -222,10 +222,10 @@ impl Typing<'_> {
                         && module.type_kind(ty) != TypeKind::Struct
                 }
             };
-            let part = module.element_type(ty, known.unwrap_or(0));
-            ty = part
-                .filter(|_| fits)
-                .ok_or_else(|| Fault::bad_index(module, position, index, ty))?;
+            ty = match module.element_type(ty, known.unwrap_or(0)) {
+                Some(part) if fits => part,
+                _ => return Err(Fault::bad_index(module, position, index, ty)),
+            };
         }
         let Some(whole) = pointer else { return Ok(Inferred::Type(ty)) };
         let part = Pointer { pointee: ty, ..whole };
@@ -246,18 +246,18 @@ impl Typing<'_> {
             }
             _ => false,
         };
-        match module.as_pointer(ty).is_some_and(fits) {
-            true => Ok(ty),
-            false => Err(Fault::new(
+        if !module.as_pointer(ty).is_some_and(fits) {
+            return Err(Fault::new(
                 "it gives a pointer to a number, a vector or an atomic, with the buffer's access",
-            )),
+            ));
         }
+        Ok(ty)
     }
 
     #[inline(always)]
     fn construct(self) -> Result<Type, Fault> {
         let (module, ty) = (self.module, self.declared()?);
-        let Some(count) = module.element_count(ty).filter(|_| module.is_constructible(ty)) else {
+        let (Some(count), true) = (module.element_count(ty), module.is_constructible(ty)) else {
             return Err(Fault::new(format!("a `{}` cannot be constructed", module.type_name(ty))));
         };
         let Some((scalar, _)) = ty.as_lanes() else {

@@ -134,7 +134,10 @@ impl Module {
     /// A composite constant, from one constant for each element or, except for a struct, one for
     /// them all. Returns `None` if the elements are not constants or do not fit the type.
     pub fn composite(&mut self, ty: Type, elements: &[Value]) -> Option<Value> {
-        let count = self.element_count(ty).filter(|_| self.is_constructible(ty))?;
+        if !self.is_constructible(ty) {
+            return None;
+        }
+        let count = self.element_count(ty)?;
         let can_splat = self.type_kind(ty) != TypeKind::Struct;
         if elements.len() != count as usize && !(can_splat && elements.len() == 1) {
             return None;
@@ -153,6 +156,20 @@ impl Module {
             plain.truncate(1);
         }
         Some(self.intern_constant(Key::Elements(ty, &plain)))
+    }
+
+    /// One element of a composite constant.
+    pub(crate) fn constant_element(&mut self, whole: Value, index: u32) -> Option<Value> {
+        let ty = self.ty(whole);
+        let ConstantData::Elements(run, _) = self.constant_data(whole)? else { return None };
+        if index >= self.element_count(ty)? {
+            return None;
+        }
+        match &self.value_lists[run.range()] {
+            [] => self.element_type(ty, index).map(|part| self.zero(part)),
+            &[all] => Some(all),
+            each => each.get(index as usize).copied(),
+        }
     }
 
     /// Declares a module-scope name for a constant, like WGSL's `const`. The result is a value of

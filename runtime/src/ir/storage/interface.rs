@@ -98,7 +98,7 @@ impl Module {
         };
         let is_named = |&value: &Value| {
             self.name(value) == Some(key)
-                || self.attributes(value).id.is_some_and(|id| key.parse() == Ok(id))
+                || self.attributes(value).override_id().is_some_and(|id| key.parse() == Ok(id))
         };
         all()
             .find(is_named)
@@ -107,8 +107,10 @@ impl Module {
 
     /// The name of an override or, if it has none, its `@id`.
     pub fn override_key(&self, value: Value) -> String {
-        self.name(value)
-            .map_or_else(|| self.attributes(value).id.unwrap_or(0).to_string(), str::to_owned)
+        self.name(value).map_or_else(
+            || self.attributes(value).override_id().unwrap_or(0).to_string(),
+            str::to_owned,
+        )
     }
 
     /// The module-scope variables.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::ir::keyword::keywords;
+use crate::ir::{Module, Value};
 
 keywords! {
     /// The stage of an entry point.
@@ -43,6 +44,17 @@ keywords! {
         SubgroupId = "subgroup_id",
         SubgroupSize = "subgroup_size",
         SubgroupInvocationId = "subgroup_invocation_id",
+        Layer = "layer",
+        ViewportIndex = "viewport_index",
+        HelperInvocation = "helper_invocation",
+        SamplePosition = "sample_position",
+        FragStencilRef = "frag_stencil_ref",
+        DeviceIndex = "device_index",
+        SubgroupEqMask = "subgroup_eq_mask",
+        SubgroupGeMask = "subgroup_ge_mask",
+        SubgroupGtMask = "subgroup_gt_mask",
+        SubgroupLeMask = "subgroup_le_mask",
+        SubgroupLtMask = "subgroup_lt_mask",
     }
 }
 
@@ -88,7 +100,8 @@ keywords! {
     }
 }
 
-/// The attributes of a stage's input or output. They display as in WGSL, each followed by a space.
+/// The attributes of a stage's input or output. They display as in the text form, each
+/// followed by a space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Io {
@@ -104,6 +117,10 @@ pub struct Io {
     pub sampling: Option<Sampling>,
     /// `@invariant`.
     pub invariant: bool,
+    /// `@component`: where in its location it starts, in units of 32 bits.
+    pub component: Option<u32>,
+    /// `@relaxed_io`: the value may be passed with about 16 bits of precision.
+    pub relaxed_precision: bool,
 }
 
 impl Io {
@@ -115,6 +132,8 @@ impl Io {
         interpolation: None,
         sampling: None,
         invariant: false,
+        component: None,
+        relaxed_precision: false,
     };
 
     /// `@builtin(builtin)`.
@@ -142,6 +161,9 @@ impl fmt::Display for Io {
         if let Some(location) = self.location {
             write!(f, "@location({location}) ")?;
         }
+        if let Some(component) = self.component {
+            write!(f, "@component({component}) ")?;
+        }
         if let Some(source) = self.blend_source {
             write!(f, "@blend_src({source}) ")?;
         }
@@ -152,7 +174,8 @@ impl fmt::Display for Io {
                 write!(f, "@interpolate({}, {at}) ", kind.unwrap_or(Interpolation::Perspective))?;
             }
         }
-        f.write_str(if self.invariant { "@invariant " } else { "" })
+        f.write_str(if self.invariant { "@invariant " } else { "" })?;
+        f.write_str(if self.relaxed_precision { "@relaxed_io " } else { "" })
     }
 }
 
@@ -181,8 +204,8 @@ impl std::str::FromStr for Binding {
     }
 }
 
-/// The attributes of a parameter, a module-scope variable or an override. They display as in WGSL,
-/// each followed by a space.
+/// The attributes of a value. Any parameter or result may be `precise` or have `relaxed_precision`;
+/// the others are for declarations. They display as in the text form, each followed by a space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Attributes {
@@ -190,12 +213,62 @@ pub struct Attributes {
     pub io: Io,
     /// For a resource.
     pub binding: Option<Binding>,
-    /// `@id`, for an override.
+    /// `@id`, for an override, if it is below 65,536. See [`override_id`](Self::override_id).
     pub id: Option<u16>,
-    /// `@coherent`, for a storage buffer.
+    /// `@coherent`, for a storage buffer or a storage texture.
     pub coherent: bool,
-    /// `@volatile`, for a storage buffer.
+    /// `@volatile`, for a storage buffer or a storage texture.
     pub volatile: bool,
+    /// `@id`, for an override, if it is 65,536 or more.
+    pub wide_id: Option<u32>,
+    /// `@aliased`: the resource shares its binding on purpose, as a second view of the same thing.
+    pub aliased: bool,
+    /// `@input_attachment_index`, for a texture that is an attachment.
+    pub input_attachment: Option<u32>,
+    /// `@precise`: the instruction must be rounded by itself, and not be fused or reordered.
+    pub precise: bool,
+    /// `@relaxed_precision`: the value may have about 16 bits of precision.
+    pub relaxed_precision: bool,
+}
+
+impl Attributes {
+    /// The `@id` of an override, whatever its size.
+    pub fn override_id(&self) -> Option<u32> {
+        self.id.map(u32::from).or(self.wide_id)
+    }
+
+    /// Sets the `@id` of an override.
+    pub fn set_override_id(&mut self, id: u32) {
+        self.id = id.try_into().ok();
+        self.wide_id = self.id.is_none().then_some(id);
+    }
+
+    /// Without the two that any value may have.
+    pub(crate) fn without_precision(self) -> Self {
+        Self { precise: false, relaxed_precision: false, ..self }
+    }
+}
+
+impl Module {
+    /// Whether a value has the attribute [`precise`](Attributes::precise).
+    #[inline]
+    pub fn is_precise(&self, value: Value) -> bool {
+        self.attributes.get(&value).is_some_and(|attributes| attributes.precise)
+    }
+
+    /// Gives a result that stands for another value that value's `precise` and `relaxed_precision`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn copy_precision(&mut self, from: Value, to: Value) {
+        if let Some(&Attributes { precise, relaxed_precision, .. }) = self.attributes.get(&from)
+            && self.def(to).is_some()
+        {
+            self.edit_attributes(to, |attributes| {
+                attributes.precise |= precise;
+                attributes.relaxed_precision |= relaxed_precision;
+            });
+        }
+    }
 }
 
 impl fmt::Display for Attributes {
@@ -203,11 +276,17 @@ impl fmt::Display for Attributes {
         if let Some(Binding { group, binding }) = self.binding {
             write!(f, "@group({group}) @binding({binding}) ")?;
         }
-        if let Some(id) = self.id {
+        if let Some(index) = self.input_attachment {
+            write!(f, "@input_attachment_index({index}) ")?;
+        }
+        if let Some(id) = self.override_id() {
             write!(f, "@id({id}) ")?;
         }
         f.write_str(if self.coherent { "@coherent " } else { "" })?;
         f.write_str(if self.volatile { "@volatile " } else { "" })?;
+        f.write_str(if self.aliased { "@aliased " } else { "" })?;
+        f.write_str(if self.precise { "@precise " } else { "" })?;
+        f.write_str(if self.relaxed_precision { "@relaxed_precision " } else { "" })?;
         self.io.fmt(f)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::iter::{once, successors};
 
-use crate::ir::{Block, Inst, Module, Op};
+use crate::ir::{BinaryOp, Block, BuiltinFn, Function, Inst, Lanes, Module, Op, UnaryOp};
 
 /// One event of a walk.
 #[derive(Clone, Copy)]
@@ -53,10 +53,28 @@ impl Module {
     /// In program order. It costs nothing if no such instruction was ever made.
     pub(crate) fn find_ops(&self, test: impl Fn(Op) -> bool) -> Vec<Inst> {
         let mut found = Vec::new();
-        if self.kinds.iter().flatten().any(|&op| test(op)) {
-            self.walk_all().filter(|&inst| test(self.op(inst))).for_each(|inst| found.push(inst));
+        if self.kinds.iter().flatten().any(|&op| self.any_of_kind(op, &test)) {
+            for inst in self.walk_all() {
+                if test(self.op(inst)) {
+                    found.push(inst);
+                }
+            }
         }
         found
+    }
+
+    /// Whether any op of the same kind as this one passes a test. The module remembers one op of
+    /// each kind, and the test may look at what is inside an op.
+    #[inline]
+    fn any_of_kind(&self, op: Op, test: impl Fn(Op) -> bool) -> bool {
+        match op {
+            Op::Unary(_) => UnaryOp::ALL.iter().any(|&it| test(Op::Unary(it))),
+            Op::Binary(_) => BinaryOp::ALL.iter().any(|&it| test(Op::Binary(it))),
+            Op::Builtin(_) => BuiltinFn::ALL.iter().any(|&it| test(Op::Builtin(it))),
+            Op::Swizzle(_) => Lanes::all().any(|it| test(Op::Swizzle(it))),
+            Op::Call(_) => (0..self.functions.len()).any(|it| test(Op::Call(Function::at(it)))),
+            _ => test(op),
+        }
     }
 
     pub(crate) fn outermost_blocks(&self) -> impl Iterator<Item = Block> {
@@ -86,6 +104,37 @@ impl Module {
                 let data = &self.blocks[block];
                 data.sibling.map(Step::Enter).or_else(|| data.owner.map(after))
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::prelude::*;
+
+    #[test]
+    fn a_test_that_looks_inside_an_op_finds_more_than_the_newest_of_its_kind() {
+        let module: Module = "sir 1
+            fn f() { return }
+            fn g() { return }
+            fn h(%v: vec4i) {
+                %1: vec4i = neg %v
+                %2: vec4i = not %v
+                %3: vec4i = add %v, %v
+                %4: vec4i = sub %v, %v
+                %5: vec4i = abs %v
+                %6: vec4i = sign %v
+                %7: vec3i = swizzle %v, wzw
+                %8: vec2i = swizzle %v, xy
+                call f()
+                call g()
+                return
+            }"
+        .parse()
+        .unwrap();
+        let h = module.find_function("h").unwrap();
+        for inst in module.walk(module.body(h)) {
+            assert!(module.find_ops(|op| op == module.op(inst)).contains(&inst));
         }
     }
 }

@@ -180,7 +180,7 @@ impl Types {
         types
     }
 
-    fn describe(&self, kind: TypeKind) -> TypeData {
+    pub(super) fn describe(&self, kind: TypeKind) -> TypeData {
         let numeric = |scalar: Scalar, lanes: u32| {
             let traits = if scalar == Scalar::Bool { Traits::CONSTRUCTIBLE } else { Traits::ALL };
             (traits, scalar.size() * lanes, scalar.size() * lanes.next_power_of_two())
@@ -325,6 +325,13 @@ impl Module {
         self.traits(ty).has(Traits::CONSTRUCTIBLE)
     }
 
+    /// Whether this is, or holds, an array of data whose length depends on an override.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_sized_by_override(&self, ty: Type) -> bool {
+        self.traits(ty).has(Traits::DATA) && !self.traits(ty).has(Traits::RESOLVED)
+    }
+
     /// Whether this is a struct or an array.
     #[inline]
     pub fn is_aggregate(&self, ty: Type) -> bool {
@@ -406,39 +413,18 @@ impl Module {
         }
         for function in self.function_iter() {
             let params = self.param_slice(function).iter().map(|&param| self.ty(param));
-            params.chain(self.result_type(function)).for_each(|ty| used[ty] = true);
+            for ty in params.chain(self.result_type(function)) {
+                used[ty] = true;
+            }
         }
         for ty in self.types().rev() {
             if used[ty] {
-                self.type_parts(ty).for_each(|part| used[part] = true);
+                for part in self.type_parts(ty) {
+                    used[part] = true;
+                }
             }
         }
         used
-    }
-
-    /// Gives each value whose type `old` sizes the type that `new` sizes.
-    pub(crate) fn resize_arrays(&mut self, old: Value, new: Value) {
-        let length = self.as_index(new).map_or(ArrayLength::Override(new), ArrayLength::Fixed);
-        let mut resized = Table::<Type, Option<Type>>::new();
-        for ty in self.types() {
-            let mut kind = self.type_kind(ty);
-            match &mut kind {
-                TypeKind::Array { length: own, .. }
-                | TypeKind::BindingArray { length: own, .. }
-                    if *own == ArrayLength::Override(old) =>
-                {
-                    *own = length
-                }
-                TypeKind::Pointer(Pointer { pointee, .. }) => {
-                    *pointee = resized[*pointee].unwrap_or(*pointee)
-                }
-                _ => {}
-            }
-            resized[ty] = (kind != self.type_kind(ty)).then(|| self.intern_type(kind));
-        }
-        for value in self.values.ids() {
-            self.values[value].ty = resized[self.ty(value)].unwrap_or(self.ty(value));
-        }
     }
 
     /// Moves every variable of one address space, and every pointer into it, to another.
