@@ -7,7 +7,8 @@ use std::iter::successors;
 use std::panic::Location;
 
 use crate::ir::storage::ids::{Run, Slot};
-use crate::ir::storage::module::{BlockData, Def, History, InstData, SlotData, ValueData};
+use crate::ir::storage::module::{BlockData, Def, InstData, SlotData, ValueData};
+use crate::ir::storage::origin::History;
 use crate::ir::storage::walk::Step;
 use crate::ir::{
     Access, Attributes, Block, Builder, Id, Inst, Io, Module, Op, Origin, Type, Value,
@@ -165,7 +166,7 @@ impl Module {
             first_block: None,
             removed: false,
         });
-        self.histories.push(History { origin, edited_at: None });
+        self.histories.push(History::new(origin));
         self.link_inst(inst, place);
         self.attach_operands(inst, operands);
         match op {
@@ -262,8 +263,11 @@ impl Module {
         while let Some(value) = next {
             if let Some(inst) = self.def(value).filter(|&inst| self.is_unused(inst)) {
                 self.remove(inst);
-                let is_idle = |&&it: &&Value| self.use_count(it) == 0;
-                self.operands(inst).iter().filter(is_idle).for_each(|&it| pending.push(it));
+                for &operand in self.operands(inst) {
+                    if self.use_count(operand) == 0 {
+                        pending.push(operand);
+                    }
+                }
             }
             next = pending.pop();
         }
@@ -360,7 +364,9 @@ impl Module {
         let is_integer = self.as_literal(new).is_some_and(|it| it.as_int().is_some());
         let users = if is_integer { self.uses(old) } else { Vec::new() };
         self.replace_uses(old, new);
-        users.into_iter().for_each(|user| self.clamp_constant_indices(user.inst));
+        for user in users {
+            self.clamp_constant_indices(user.inst);
+        }
     }
 
     #[track_caller]
@@ -405,8 +411,11 @@ impl Module {
             self.pinned.insert(new);
             self.resize_arrays(old, new);
             for function in self.functions() {
-                let size = self.functions[function].workgroup_size.iter_mut().flatten();
-                size.filter(|extent| **extent == old).for_each(|extent| *extent = new);
+                for extent in self.functions[function].workgroup_size.iter_mut().flatten() {
+                    if *extent == old {
+                        *extent = new;
+                    }
+                }
             }
         }
     }

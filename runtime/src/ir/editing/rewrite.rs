@@ -68,7 +68,9 @@ impl Module {
                 if self.def(new).is_some_and(|def| def.index() >= built_from) {
                     self.move_name(old, new);
                     // An author's unused `let` or `_ = x` is rewritten, not dropped.
-                    heirs.extend(self.def(new).filter(|_| was_unused));
+                    if was_unused {
+                        heirs.extend(self.def(new));
+                    }
                 }
             }
             let replaced = replacement.is_some() && replacement != old;

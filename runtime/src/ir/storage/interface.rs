@@ -60,16 +60,21 @@ impl Module {
 
     /// The parameters of an entry point, with structs flattened. Other functions have no inputs.
     pub fn inputs(&self, entry: Function) -> Vec<IoField> {
-        let params = self.param_slice(entry).iter().filter(|_| self.stage(entry).is_some());
-        params
+        if self.stage(entry).is_none() {
+            return Vec::new();
+        }
+        self.param_slice(entry)
+            .iter()
             .flat_map(|&param| self.flatten(self.ty(param), self.attributes(param).io, Some(param)))
             .collect()
     }
 
     /// The result of an entry point, with a struct flattened. Other functions have no outputs.
     pub fn outputs(&self, entry: Function) -> Vec<IoField> {
-        let result = self.result_type(entry).filter(|_| self.stage(entry).is_some());
-        result.map_or_else(Vec::new, |ty| self.flatten(ty, self.result_io(entry), None))
+        match (self.stage(entry), self.result_type(entry)) {
+            (Some(_), Some(ty)) => self.flatten(ty, self.result_io(entry), None),
+            _ => Vec::new(),
+        }
     }
 
     /// The input with a [`Builtin`](crate::ir::Builtin) or an [`Io::location`].
@@ -128,11 +133,11 @@ impl Module {
         let mut used = Table::<Function, Vec<Value>>::new();
         for var in self.globals().into_iter().filter(|&var| test(self, var)) {
             let users = self.use_iter(var).filter_map(|user| self.function_of(user.inst));
-            let reached = self.analysis::<CallGraph>().reaching(users);
-            reached
-                .into_iter()
-                .filter(|&it| self.stage(it).is_some())
-                .for_each(|it| used[it].push(var));
+            for function in self.analysis::<CallGraph>().reaching(users) {
+                if self.stage(function).is_some() {
+                    used[function].push(var);
+                }
+            }
         }
         self.entry_points()
             .into_iter()

@@ -4,13 +4,13 @@
 //! is recognised later. Instructions form a doubly linked list in each block, and the uses of a
 //! value form one through the operand slots.
 
-use std::panic::Location;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constant::Constants;
 use super::ids::{Arena, Run, Slot, Symbol};
+use super::origin::History;
 use super::revision::Clock;
 use super::symbols::Symbols;
 use crate::analysis::Cache;
@@ -112,14 +112,6 @@ pub(crate) struct InstData {
     pub next: Option<Inst>,
     pub first_block: Option<Block>,
     pub removed: bool,
-}
-
-/// What only messages need of an instruction. It is kept apart, so that walks touch less memory.
-#[derive(Clone, Copy)]
-pub(crate) struct History {
-    pub origin: Origin,
-    /// The line of Rust that last changed or removed it.
-    pub edited_at: Option<&'static Location<'static>>,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -5,7 +5,7 @@ use std::iter::successors;
 use super::ids::Slot;
 use super::module::Def;
 use crate::ir::{
-    Attributes, Block, Function, Id, Inst, Loop, Module, Op, Origin, Pointer, Type, Value, View,
+    Attributes, Block, Function, Id, Inst, Loop, Module, Op, Pointer, Type, Value, View,
 };
 
 /// One place where a value is an operand.
@@ -84,7 +84,7 @@ impl Module {
     /// The uses of a value, oldest first.
     pub fn uses(&self, value: Value) -> Vec<Use> {
         let mut uses = Vec::with_capacity(self.use_count(value));
-        self.use_iter(value).for_each(|user| uses.push(user));
+        uses.extend(self.use_iter(value));
         uses.reverse();
         uses
     }
@@ -130,12 +130,6 @@ impl Module {
     #[inline]
     pub fn view<V: View>(&self, inst: Inst) -> Option<V> {
         if self.is_removed(inst) { None } else { V::read(self, inst) }
-    }
-
-    /// Where an instruction came from.
-    #[inline]
-    pub fn origin(&self, inst: Inst) -> Origin {
-        self.histories[inst].origin
     }
 
     /// Whether an instruction was removed.
