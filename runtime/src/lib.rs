@@ -56,7 +56,9 @@ macro_rules! pipeline {
 
 /// What a pass needs: `use shaderpass::prelude::*;`.
 pub mod prelude {
-    pub use crate::analysis::{Analysis, CallGraph, Dominance};
+    pub use crate::analysis::{
+        Analysis, CallGraph, CountedLoops, Dominance, Uniformity, UniformityRule,
+    };
     pub use crate::ir::*;
     pub use crate::pass::{OptionValue, Pass, PassError, PassResult};
     pub use crate::pipeline::{Pipeline, PipelineBuilder, Validation};

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Analysis;
-use crate::ir::{Function, Module, Table};
+use crate::ir::{Function, Module, Stage, Table};
 
 /// Which functions call which. Nothing here recurses, so call chains may be of any depth.
 #[derive(Debug)]
@@ -11,12 +11,19 @@ pub struct CallGraph {
     callees: Table<Function, Vec<Function>>,
     callers: Table<Function, Vec<Function>>,
     order: Vec<Function>,
+    /// A bit for each stage that reaches a function.
+    stages: Table<Function, u8>,
 }
 
 #[diagnostic::do_not_recommend]
 impl Analysis for CallGraph {
     fn compute(module: &Module) -> Self {
-        let mut graph = Self { callees: Table::new(), callers: Table::new(), order: Vec::new() };
+        let mut graph = Self {
+            callees: Table::new(),
+            callers: Table::new(),
+            order: Vec::new(),
+            stages: Table::new(),
+        };
         for callee in module.function_iter() {
             for caller in
                 module.calls_to(callee).into_iter().filter_map(|call| module.function_of(call))
@@ -42,6 +49,11 @@ impl Analysis for CallGraph {
                 }
             }
         }
+        for &function in graph.order.iter().rev() {
+            let own = module.stage(function).map_or(0, bit);
+            let callers = graph.callers[function].iter();
+            graph.stages[function] = callers.fold(own, |all, &caller| all | graph.stages[caller]);
+        }
         graph
     }
 }
@@ -62,6 +74,15 @@ impl CallGraph {
         &self.order
     }
 
+    /// The stages of the entry points that are this function, or that call it at any depth.
+    pub fn stages(&self, function: Function) -> Vec<Stage> {
+        Stage::ALL
+            .iter()
+            .copied()
+            .filter(|&stage| self.stages[function] & bit(stage) != 0)
+            .collect()
+    }
+
     /// These functions and all that they call, directly or not.
     pub fn reachable_from(&self, functions: impl IntoIterator<Item = Function>) -> Vec<Function> {
         closure(&self.callees, functions)
@@ -71,6 +92,10 @@ impl CallGraph {
     pub fn reaching(&self, functions: impl IntoIterator<Item = Function>) -> Vec<Function> {
         closure(&self.callers, functions)
     }
+}
+
+fn bit(stage: Stage) -> u8 {
+    1 << stage as u8
 }
 
 fn closure(

@@ -1,13 +1,19 @@
 //! Facts about a module, computed on demand and kept until it changes.
 
 mod call_graph;
+mod counted_loops;
 mod dominance;
+mod input_copies;
+mod uniformity;
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use call_graph::CallGraph;
+pub use counted_loops::{CountedLoop, CountedLoops};
 pub use dominance::Dominance;
+pub use input_copies::{InputCopy, SetOnce};
+pub use uniformity::{Uniformity, UniformityRule, UniformityViolation};
 
 use crate::ir::{Module, Revision};
 
