@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::trial::Subject;
 use crate::eval::outputs::{Buffer, number, numbers};
 use crate::eval::{Inputs, Outputs, Resource, layout};
-use crate::ir::{Literal, Module, Scalar};
+use crate::ir::{Literal, Module};
 
 pub struct Comparison<'a> {
     pub subject: &'a Subject<'a>,
@@ -23,17 +23,6 @@ impl Comparison<'_> {
         self.in_outputs().or_else(|| self.in_buffers()).or_else(|| self.in_texels())
     }
 
-    /// WGSL leaves the result open where it would be infinite or no number.
-    fn agree(&self, old: Literal, new: Literal) -> bool {
-        let Some((x, y)) = old.as_float().zip(new.as_float()) else {
-            return old.as_number() == new.as_number() && old.to_bits() == new.to_bits();
-        };
-        let tolerance =
-            self.subject.verifier.tolerance * if old.scalar() == Scalar::F16 { 40.0 } else { 1.0 };
-        !x.is_finite()
-            || y.is_finite() && (x - y).abs() <= tolerance * x.abs().max(y.abs()).max(0.1)
-    }
-
     fn in_lanes(
         &self,
         name: impl std::fmt::Display,
@@ -41,7 +30,8 @@ impl Comparison<'_> {
         new: Option<&Vec<Literal>>,
     ) -> Option<String> {
         let agree = |(old, new): (&Vec<_>, &Vec<_>)| {
-            old.len() == new.len() && old.iter().zip(new).all(|(&x, &y)| self.agree(x, y))
+            old.len() == new.len()
+                && old.iter().zip(new).all(|(&x, &y)| self.subject.verifier.agree(x, y))
         };
         let show =
             |lanes: Option<&Vec<_>>| lanes.map_or("not written".into(), |lanes| numbers(lanes));
@@ -85,7 +75,7 @@ impl Comparison<'_> {
                 // A float that only passed through the other side's integers is still a float.
                 let is_typed_anew =
                     old.is_some_and(|it| it.written.get(&offset).is_some_and(|&own| own != scalar));
-                (!is_typed_anew && !self.agree(x, y)).then_some((offset, x, y))
+                (!is_typed_anew && !self.subject.verifier.agree(x, y)).then_some((offset, x, y))
             });
             let (offset, x, y) =
                 differing.min_by_key(|it| it.0).filter(|_| self.is_compared(key.0))?;

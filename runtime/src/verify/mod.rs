@@ -33,7 +33,7 @@ use std::fmt;
 
 use crate::analysis::CallGraph;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Function, Module};
+use crate::ir::{Function, Literal, Module, Scalar};
 use crate::pass::{PassInfo, PassResult};
 use trial::Subject;
 
@@ -139,6 +139,17 @@ impl Verifier {
         let verdict = verdict
             .map_err(|error| error.blame(info.name(), "changed what the shader computes"))?;
         self.strictly(verdict).map_err(|error| error.blame(info.name(), "cannot be verified"))
+    }
+
+    /// Whether a new number will do for an old one. WGSL leaves the result open where it would be
+    /// infinite or no number.
+    pub(crate) fn agree(&self, old: Literal, new: Literal) -> bool {
+        let Some((x, y)) = old.as_float().zip(new.as_float()) else {
+            return old.as_number() == new.as_number() && old.to_bits() == new.to_bits();
+        };
+        let tolerance = self.tolerance * if old.scalar() == Scalar::F16 { 40.0 } else { 1.0 };
+        !x.is_finite()
+            || y.is_finite() && (x - y).abs() <= tolerance * x.abs().max(y.abs()).max(0.1)
     }
 
     fn strictly(&self, verdict: Verdict) -> PassResult<Verdict> {
