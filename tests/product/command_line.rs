@@ -60,12 +60,8 @@ fn a_bad_shader_shows_its_file_line_and_source() {
 fn unreadable_input_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write("noise.spv", [3, 2, 0x23, 7, 1, 2, 3, 4]);
-    sandbox.write("latin.wgsl", b"// gr\xf6\xdfe");
-    for (name, cause) in [
-        ("missing.wgsl", "cannot read"),
-        ("noise.spv", "cannot read this SPIR-V"),
-        ("latin.wgsl", "not UTF-8"),
-    ] {
+    for (name, cause) in [("missing.wgsl", "cannot read"), ("noise.spv", "cannot read this SPIR-V")]
+    {
         assert_has(sandbox.expect(1, &format!("run {name} -o out.wgsl")).stderr, &[name, cause]);
     }
 }

@@ -3,6 +3,7 @@
 use std::process::Stdio;
 
 use shaderpass::Format;
+use shaderpass::ir::Stage;
 
 use crate::assert_has;
 use crate::sandbox::Sandbox;
@@ -14,6 +15,21 @@ const IR: &str = "// Größe\nsir 1\nfn f() -> f32 {\n  return 0.5f\n}\n";
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
+}
+
+fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| u8::try_from(c).unwrap()).collect()
+}
+
+#[test]
+fn a_bad_byte_in_code_is_an_error_at_its_place() {
+    for (format, text, place) in [
+        (Format::Wgsl, "// Größe\nconst a = ö;", "saved:2:11"),
+        (Format::Glsl(Stage::Fragment), "#version 450\nfloat a = ö;\nvoid main() {}", "saved:2:11"),
+        (Format::Ir, "sir 1\n%a: u32 = ö", "saved:2:11"),
+    ] {
+        assert_has(format.read("saved", &latin_1(text)).unwrap_err(), &[place]);
+    }
 }
 
 #[test]
@@ -33,6 +49,7 @@ fn text_gives_the_same_result_however_it_is_saved_and_named() {
             format!("\u{feff}{text}").into_bytes(),
             utf16(&crlf, u16::to_le_bytes),
             utf16(text, u16::to_be_bytes),
+            latin_1(text),
             crlf.into_bytes(),
         ] {
             let name = format!("mes ombres/Été 1.{}", extension.to_uppercase());
@@ -66,16 +83,10 @@ fn spirv_is_read_in_either_byte_order() {
 fn a_file_that_is_not_what_its_name_says_gets_the_way_round() {
     let spirv = Format::Spirv.write(&shaderpass::wgsl::read(WGSL).unwrap()).unwrap();
     for (format, bytes, cause) in [
-        (Format::Wgsl, spirv.clone(), "give `--from spirv`"),
+        (Format::Wgsl, spirv.clone(), "saved:1:1"),
         (Format::Spirv, "; SPIR-V\nOpCapability Shader\n".into(), "spirv-as"),
         (Format::Spirv, spirv[..spirv.len() - 2].to_vec(), "cut short"),
-        (
-            Format::Wgsl,
-            utf16(WGSL, u16::to_le_bytes)[2..].to_vec(),
-            "UTF-16 without a byte-order mark",
-        ),
-        (Format::Wgsl, utf16(WGSL, u16::to_le_bytes)[..9].to_vec(), "cut short"),
-        (Format::Wgsl, b"// Gr\xf6\xdfe".to_vec(), "at byte 5"),
+        (Format::Wgsl, utf16(WGSL, u16::to_le_bytes)[2..].to_vec(), "saved:1:1"),
     ] {
         assert_has(format.read("saved", &bytes).unwrap_err(), &["saved", cause]);
     }
