@@ -69,6 +69,16 @@ mod shadowed {
         Fast,
     }
 
+    #[::shaderpass::pass]
+    fn returns_a_number(_: &mut ::shaderpass::Module) -> ::std::io::Result<u32> {
+        ::core::result::Result::Ok(1)
+    }
+
+    #[::shaderpass::pass(before(ReturnsANumber))]
+    fn returns_no_json(_: &mut ::shaderpass::Module) -> ::shaderpass::PassResult<Mode> {
+        ::core::result::Result::Ok(Mode::Fast)
+    }
+
     /// Its options have the names of the generated code's own variables.
     #[::shaderpass::pass]
     fn among_shadows(
@@ -135,6 +145,14 @@ fn a_private_pass_in_a_module_is_found() {
 #[test]
 fn shadowed_names_do_not_reach_generated_code() {
     assert_eq!(sum("among_shadows(module=1, info=4, mode=fast)"), 7);
+}
+
+#[test]
+fn a_result_is_json_only_if_its_type_can_be_serialized() {
+    let pipeline: Pipeline = "returns_no_json, returns_a_number".parse().unwrap();
+    let report = pipeline.run(&mut Module::new()).unwrap();
+    assert_eq!(report.passes()[0].result_as_json(), None);
+    assert_eq!(report.passes()[1].result_as_json(), Some(Ok(1.into())));
 }
 
 #[test]

@@ -10,8 +10,9 @@ use proc_macro::TokenStream;
 /// Makes a function a pass.
 ///
 /// The first parameter is `&mut Module`. Each further one taken by value is an option, and each
-/// taken by reference is a cached analysis. The function returns nothing, `PassResult` or
-/// `PassResult<T>`. From `fn my_pass` the attribute generates:
+/// taken by reference is a cached analysis. The function returns nothing, `PassResult`,
+/// `PassResult<T>`, or a `Result` with any error that converts to `Box<dyn Error>`.
+/// From `fn my_pass` the attribute generates:
 ///
 /// - its registration as `my_pass`, with its doc comment, options and source location;
 /// - the typed pass `MyPass`, whose `new` takes the required options and whose setters take those
@@ -26,6 +27,7 @@ use proc_macro::TokenStream;
 /// | `removes(C, ...)` | the input may use them, and the output does not |
 /// | `requires(check, ...)`, `ensures(check, ...)` | a `fn(&Module) -> PassResult` that must succeed before, or after |
 /// | `after(OtherPass, ...)` | where both are in a pipeline, the other runs first |
+/// | `before(OtherPass, ...)` | where both are in a pipeline, this one runs first |
 /// | `one_of(a, b, ...)` | exactly one of these `Option` options is given; there is then no shorthand |
 /// | `drops_outputs`, `moves_bindings` | the interface changes on purpose |
 /// | `changes_behavior` | results differ on purpose |

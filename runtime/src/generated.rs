@@ -2,7 +2,9 @@
 
 pub use crate::diagnostic::did_you_mean;
 pub use crate::ir::{Capabilities, Capability, Module};
+pub use crate::pass::error::Outcome;
 pub use crate::pass::info::{Check, Declaration};
+pub use crate::pass::json::{NotSerialized, Returned};
 pub use crate::pass::option::choose;
 pub use crate::pass::order::first_conflict;
 pub use crate::pass::wrapper::{panic_message, run};

@@ -41,7 +41,7 @@ fn names(capabilities: Capabilities) -> Vec<&'static str> {
 }
 
 /// What a pass declares, by the name of each list in `#[pass(...)]`.
-fn lists(info: &PassInfo) -> [(&'static str, Vec<&'static str>); 6] {
+fn lists(info: &PassInfo) -> [(&'static str, Vec<&'static str>); 7] {
     [
         ("allows", names(info.allows)),
         ("adds", names(info.adds)),
@@ -49,6 +49,7 @@ fn lists(info: &PassInfo) -> [(&'static str, Vec<&'static str>); 6] {
         ("requires", info.preconditions()),
         ("ensures", info.postconditions()),
         ("after", info.runs_after()),
+        ("before", info.runs_before()),
     ]
 }
 
@@ -95,8 +96,12 @@ fn describe(entry: &Entry) -> serde_json::Value {
     });
     object["options"] = options.collect();
     object["one_of"] = json!(info.one_of);
-    lists(info).into_iter().for_each(|(key, list)| object[key] = json!(list));
-    flags(info).into_iter().for_each(|(key, is_set)| object[key] = json!(is_set));
+    for (key, list) in lists(info) {
+        object[key] = json!(list);
+    }
+    for (key, is_set) in flags(info) {
+        object[key] = json!(is_set);
+    }
     object
 }
 

@@ -81,6 +81,9 @@ fn remove_one(module: &mut Module, #[option(default = 0)] keep: usize) {
 #[pass(after(RemoveOne))]
 fn finish(_: &mut Module, _level: u32) {}
 
+#[pass(before(RemoveOne))]
+fn prepare(_: &mut Module) {}
+
 #[pass(removes(ModuleScopeLets))]
 fn forget_lets(_: &mut Module) {}
 
@@ -123,6 +126,11 @@ fn mistakes_are_refused_with_the_cure() {
             "finish(_level=1), remove_one",
             &["`finish` must run after `remove_one`; move `remove_one` before it"],
         ),
+        (
+            "remove_one, prepare",
+            &["`prepare` must run before `remove_one`; move `remove_one` after it"],
+        ),
+        ("repeat(remove_one, prepare)", &["`prepare` must run before `remove_one`"]),
         ("repeat()", &["at least one pass"]),
         ("echo echo", &["expected `,` in the pipeline\n  | echo echo\n  |      ^"]),
         ("echo(fast)", &["expected `=` and a value"]),
@@ -139,6 +147,8 @@ fn mistakes_are_refused_with_the_cure() {
 fn orders_that_the_declarations_allow_are_built() {
     for text in [
         "finish(_level=1)",
+        "prepare",
+        "repeat(prepare, remove_one)",
         "remove_one, finish(_level=1), remove_one",
         "promote_initializers, forget_lets, echo",
         "",

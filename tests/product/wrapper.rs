@@ -1,7 +1,10 @@
 //! The checks that `#[pass]` puts around a function.
 
+use std::error::Error;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use shaderpass::pass::{Remark, Subject};
 use shaderpass::prelude::*;
 
 use crate::{assert_has, ir};
@@ -215,4 +218,114 @@ fn an_analysis_is_kept_until_the_module_changes() {
     assert_eq!(report.passes()[3].counters, [("globals".to_owned(), 1)]);
     assert_eq!(report.remarks().count(), 3);
     assert_has(report.remarks().next().unwrap(), &["counted", "<ir>:2:4"]);
+}
+
+#[pass]
+fn warns(module: &mut Module, text: String) {
+    module.warn(module.functions()[0], text);
+}
+
+#[pass]
+fn warns_and_stops(module: &mut Module, how: String) -> PassResult {
+    module.remark(module.functions()[0], "last words");
+    match how.as_str() {
+        "error" => fails(module),
+        "panic" => panic!("on purpose"),
+        "invalid" => miscompiles(module),
+        inner => inner.parse::<Pipeline>()?.run(module).map(drop),
+    }
+}
+
+fn texts<'a>(remarks: impl IntoIterator<Item = &'a Remark>) -> Vec<&'a str> {
+    remarks.into_iter().map(Remark::text).collect()
+}
+
+#[test]
+fn a_warning_is_a_remark_with_a_place_and_no_edit() {
+    let mut module = ir(SHADER);
+    module.remark(Subject::Module, "plain");
+    warns(&mut module, "careful").unwrap();
+    let remarks = module.take_remarks();
+    assert_eq!(remarks.iter().map(Remark::is_warning).collect::<Vec<_>>(), [false, true]);
+    assert_eq!(remarks[1].place().unwrap().to_string(), "<ir>:2:4");
+    let report = pipeline![Warns::new("careful")].unwrap().run(&mut module).unwrap();
+    assert_eq!((texts(report.warnings()), report.changed()), (vec!["careful"], false));
+}
+
+#[test]
+fn remarks_outlive_a_failure_of_any_kind() {
+    for how in ["error", "panic", "invalid"] {
+        let error = failure(&format!("warns(text=first), warns_and_stops(how={how})"), SHADER);
+        assert_eq!(texts(error.remarks()), ["first", "last words"], "{how}");
+
+        let mut module = ir(SHADER);
+        warns(&mut module, "first").unwrap();
+        let error = warns_and_stops(&mut module, how).unwrap_err();
+        assert_eq!(texts(error.remarks()), ["last words"], "{how}");
+        assert_eq!(texts(&module.take_remarks()), ["first", "last words"], "{how}");
+    }
+    let unsettled = failure("repeat(warns(text=again), touches, max=2)", SHADER);
+    assert_eq!(texts(unsettled.remarks()), ["again", "again"]);
+}
+
+#[test]
+fn the_remarks_of_a_pipeline_inside_a_failing_pass_count_once() {
+    let text = r#"warns_and_stops(how="warns(text=inner), warns_and_stops(how=error)")"#;
+    assert_eq!(texts(failure(text, SHADER).remarks()), ["last words", "inner", "last words"]);
+}
+
+#[pass]
+fn reads_a_number(_: &mut Module, #[option(default = "none")] path: PathBuf) -> PassResult<u8> {
+    let number: u32 = std::fs::read_to_string(path)?.trim().parse()?;
+    Ok(u8::try_from(number)?)
+}
+
+#[test]
+fn a_pass_takes_a_path_and_passes_on_the_errors_of_the_standard_library() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a number, saved.txt");
+    let text = pipeline![ReadsANumber::new().path(&path)].unwrap().to_string();
+    assert_has(failure(&text, SHADER), &["pass `reads_a_number` failed: ", "os error"]);
+    for (contents, cause) in [("many", "invalid digit"), ("300", "out of range")] {
+        std::fs::write(&path, contents).unwrap();
+        assert_has(failure(&text, SHADER), &[cause]);
+    }
+    std::fs::write(&path, "7\n").unwrap();
+    let report = text.parse::<Pipeline>().unwrap().run(&mut ir(SHADER)).unwrap();
+    assert_eq!(report.result::<ReadsANumber>(), Some(&7));
+}
+
+#[derive(Debug)]
+struct BadSettings(serde_json::Error);
+
+impl std::fmt::Display for BadSettings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the settings are bad")
+    }
+}
+
+impl Error for BadSettings {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&self.0)
+    }
+}
+
+#[pass]
+fn reads_settings(module: &mut Module, json: String) -> Result<u32, Box<dyn Error>> {
+    touch(module);
+    match serde_json::from_str(&json).map_err(BadSettings)? {
+        0 => Err(module.diagnose(module.insts(module.root())[0], "zero").into()),
+        number => Ok(number),
+    }
+}
+
+#[test]
+fn a_pass_may_return_any_error() {
+    assert_eq!(reads_settings(&mut ir(SHADER), "5"), Ok(5));
+    let error = failure("reads_settings(json=x)", SHADER);
+    assert_eq!(error.message(), "pass `reads_settings` failed: the settings are bad");
+    assert_has(error, &["\n  = caused by: expected value"]);
+    let error = failure("reads_settings(json=0)", SHADER);
+    assert_eq!(error.message(), "pass `reads_settings` failed: zero");
+    assert_has(error, &["%touched"]);
 }

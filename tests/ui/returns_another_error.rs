@@ -1,7 +1,7 @@
 use shaderpass::prelude::*;
 
 #[pass]
-fn tidy(module: &mut Module) -> Result<(), String> {
+fn tidy(_module: &mut Module) -> Result<(), u32> {
     Ok(())
 }
 

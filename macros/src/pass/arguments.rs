@@ -13,6 +13,7 @@ pub const PASS_ARGUMENTS: &[&str] = &[
     "requires",
     "ensures",
     "after",
+    "before",
     "one_of",
     "drops_outputs",
     "moves_bindings",
@@ -29,6 +30,7 @@ pub struct Arguments {
     pub requires: Vec<Path>,
     pub ensures: Vec<Path>,
     pub after: Vec<Path>,
+    pub before: Vec<Path>,
     pub one_of: Vec<(Span, Vec<Ident>)>,
     /// Those that take no value. Each is named as its field of `PassInfo` is.
     pub flags: Vec<Ident>,
@@ -86,6 +88,7 @@ impl Arguments {
             "requires" => self.requires = list(input, &key, "my_check")?,
             "ensures" => self.ensures = list(input, &key, "my_check")?,
             "after" => self.after = list(input, &key, "OtherPass")?,
+            "before" => self.before = list(input, &key, "OtherPass")?,
             "one_of" => {
                 self.one_of.push((key.span(), list(input, &key, "first_option, second_option")?))
             }

@@ -1,7 +1,8 @@
 //! Mistakes that show once both the arguments and the signature are known.
 
+use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Error, Ident, Result};
+use syn::{Error, Ident, Path, Result};
 
 use crate::pass::arguments::{Arguments, nearest};
 use crate::pass::signature::{Presence, Shape};
@@ -44,27 +45,44 @@ pub fn type_name(function: &Ident) -> Result<Ident> {
 
 pub fn declarations(arguments: &Arguments, shape: &Shape, own_type: &Ident) -> Result<()> {
     capabilities(arguments)?;
-    if let Some(own) = arguments.after.iter().find(|path| path.is_ident(own_type)) {
-        return Err(Error::new_spanned(own, "a pass cannot run after itself"));
+    other_passes("after", &arguments.after, own_type)?;
+    other_passes("before", &arguments.before, own_type)?;
+    let spelling = |path: &Path| path.to_token_stream().to_string();
+    for later in &arguments.before {
+        if arguments.after.iter().any(|earlier| spelling(earlier) == spelling(later)) {
+            let message = "a pass cannot run both after and before another; remove one";
+            return Err(Error::new_spanned(later, message));
+        }
     }
-    for path in &arguments.after {
+    for (span, group) in &arguments.one_of {
+        if group.len() == 1 {
+            return Err(Error::new(
+                *span,
+                "`one_of` needs two options or more; to require this one, remove its `Option`",
+            ));
+        }
+        one_of(group, shape)?;
+    }
+    Ok(())
+}
+
+/// Checks the list of `after` or `before`.
+fn other_passes(key: &str, passes: &[Path], own_type: &Ident) -> Result<()> {
+    for path in passes {
+        if path.is_ident(own_type) {
+            return Err(Error::new_spanned(path, format!("a pass cannot run {key} itself")));
+        }
         let Some(last) = path.segments.last().map(|segment| &segment.ident) else { continue };
         if let Ok(typed) = type_name(last)
             && last.to_string().starts_with(char::is_lowercase)
         {
             return Err(Error::new(
                 last.span(),
-                format!("`after` takes the type of a pass: `{typed}`"),
+                format!("`{key}` takes the type of a pass: `{typed}`"),
             ));
         }
     }
-    arguments.one_of.iter().try_for_each(|(span, group)| match group.len() {
-        1 => Err(Error::new(
-            *span,
-            "`one_of` needs two options or more; to require this one, remove its `Option`",
-        )),
-        _ => one_of(group, shape),
-    })
+    Ok(())
 }
 
 fn capabilities(arguments: &Arguments) -> Result<()> {

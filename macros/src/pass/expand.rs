@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, Ident, Path};
 
 use crate::pass::arguments::{Arguments, PASS_ARGUMENTS};
-use crate::pass::signature::{Function, Parameter, PassOption, Presence, Shape, is_named};
+use crate::pass::signature::{Function, Parameter, PassOption, Presence, Returns, Shape, is_named};
 use crate::pass::{check, docs};
 
 pub fn pass(arguments: TokenStream, item: TokenStream) -> TokenStream {
@@ -65,7 +65,22 @@ struct Pass {
 
 impl Pass {
     fn output(&self) -> TokenStream {
-        self.shape.output.clone().unwrap_or(quote!(()))
+        match &self.shape.returns {
+            Returns::Nothing => quote!(()),
+            Returns::PassResult(output) | Returns::Result(output, _) => output.clone(),
+        }
+    }
+
+    /// The statement that tells the pass's `info` how to serialize what it returns.
+    fn serializer(&self, info: &Ident) -> Option<TokenStream> {
+        let (private, output) = (&self.private, self.output());
+        if output.to_string() == "()" {
+            return None;
+        }
+        Some(quote!({
+            use #private::NotSerialized as _;
+            #info.to_json = <#private::Returned<#output>>::TO_JSON;
+        }))
     }
 
     fn required(&self) -> impl Iterator<Item = &PassOption> + Clone {
@@ -195,7 +210,10 @@ impl Pass {
             let names = checks.iter().map(spelling);
             quote!(const { &[#((#names, #checks)),*] })
         });
-        let (after, after_names) = (&arguments.after, arguments.after.iter().map(spelling));
+        let [after, before] = [&arguments.after, &arguments.before].map(|passes| {
+            let names = passes.iter().map(spelling);
+            quote!(const { &[#((<#passes as #private::Pass>::__ID, #names)),*] })
+        });
         let groups = arguments.one_of.iter().map(|(_, group)| {
             let names = group.iter().map(|ident| syn::ext::IdentExt::unraw(ident).to_string());
             quote!(&[#(#names),*])
@@ -215,6 +233,7 @@ impl Pass {
             quote!(#private::OptionInfo::__new(#name, #doc, #is_required, #describe, || #default))
         });
         let (flags, info) = (&arguments.flags, local("info"));
+        let serializer = self.serializer(&info);
         quote!({
             let mut #info = #private::PassInfo::__new(#declaration, <Self as #private::Pass>::__ID);
             #info.allows = #allows;
@@ -222,10 +241,12 @@ impl Pass {
             #info.removes = #removes;
             #info.requires = #requires;
             #info.ensures = #ensures;
-            #info.after = const { &[#((<#after as #private::Pass>::__ID, #after_names)),*] };
+            #info.after = #after;
+            #info.before = #before;
             #info.one_of = &[#(#groups),*];
             #info.options = const { &[#(#options),*] };
             #(#info.#flags = true;)*
+            #serializer
             #info
         })
     }
@@ -296,10 +317,14 @@ impl Pass {
                 }
             });
         }
-        let mut call = quote!(#ident(#module, #(#arguments),*));
-        if self.shape.output.is_none() {
-            call = quote!(#call; ::core::result::Result::Ok(()));
-        }
+        let call = quote!(#ident(#module, #(#arguments),*));
+        let call = match &self.shape.returns {
+            Returns::Nothing => quote!(#call; ::core::result::Result::Ok(())),
+            Returns::PassResult(_) => call,
+            Returns::Result(output, ty) => {
+                quote!(<#ty as #private::Outcome<#output>>::into_pass_result(#call))
+            }
+        };
         quote! {
             fn __body(&self, #module: &mut #private::Module) -> #private::PassResult<Self::Output> {
                 #[allow(clippy::needless_pass_by_value)]
@@ -326,7 +351,9 @@ fn documented(attributes: &[Attribute], fallback: &str) -> TokenStream {
 /// Whether `"text"` or `[1, 2]` should be accepted for the option. For numbers, `Into` would keep
 /// a plain literal from compiling.
 fn converts(option: &PassOption) -> bool {
-    ["String", "Vec", "BTreeSet", "BTreeMap"].iter().any(|name| is_named(&option.ty, name))
+    ["String", "PathBuf", "Vec", "BTreeSet", "BTreeMap"]
+        .iter()
+        .any(|name| is_named(&option.ty, name))
 }
 
 fn parameter(option: &PassOption) -> TokenStream {

@@ -68,8 +68,16 @@ pub enum Presence {
 /// What the signature says.
 pub struct Shape {
     pub parameters: Vec<Parameter>,
-    /// The `T` of `PassResult<T>`, or `None` for a pass that cannot fail.
-    pub output: Option<TokenStream>,
+    pub returns: Returns,
+}
+
+pub enum Returns {
+    /// The pass cannot fail.
+    Nothing,
+    /// The `T` of `PassResult<T>`.
+    PassResult(TokenStream),
+    /// The `T` of a `Result` with another error, and that whole type.
+    Result(TokenStream, Box<Type>),
 }
 
 impl Shape {
@@ -95,7 +103,7 @@ impl Shape {
         }
         Ok(Self {
             parameters: inputs.map(parameter).collect::<Result<_>>()?,
-            output: output(&signature.output)?,
+            returns: returns(&signature.output)?,
         })
     }
 }
@@ -153,27 +161,24 @@ pub fn is_named(ty: &Type, name: &str) -> bool {
     arguments_of(ty, name).is_some()
 }
 
-fn output(output: &ReturnType) -> Result<Option<TokenStream>> {
-    let ReturnType::Type(_, ty) = output else { return Ok(None) };
-    match (arguments_of(ty, "PassResult").as_deref(), arguments_of(ty, "Result").as_deref()) {
-        (Some([]), _) => Ok(Some(quote!(()))),
-        (Some([value]), _) => Ok(Some(value.to_token_stream())),
-        (_, Some([value, error])) if is_named(error, "PassError") => {
-            Ok(Some(value.to_token_stream()))
-        }
-        _ if matches!(bare(ty), Type::Tuple(unit) if unit.elems.is_empty()) => Ok(None),
-        _ => {
-            let hint = if is_named(ty, "bool") {
-                "; the module knows by itself whether it changed"
-            } else {
-                ""
-            };
-            Err(Error::new_spanned(
-                ty,
-                format!("a pass returns nothing, `PassResult` or `PassResult<T>`{hint}"),
-            ))
-        }
+fn returns(output: &ReturnType) -> Result<Returns> {
+    let ReturnType::Type(_, ty) = output else { return Ok(Returns::Nothing) };
+    let value =
+        |arguments: &[&Type]| arguments.first().map_or(quote!(()), |it| it.to_token_stream());
+    if let Some(arguments) = arguments_of(ty, "PassResult") {
+        return Ok(Returns::PassResult(value(&arguments)));
     }
+    // This includes aliases such as `io::Result<T>`.
+    if let Some(arguments) = arguments_of(ty, "Result") {
+        return Ok(Returns::Result(value(&arguments), ty.clone()));
+    }
+    if matches!(bare(ty), Type::Tuple(unit) if unit.elems.is_empty()) {
+        return Ok(Returns::Nothing);
+    }
+    let hint =
+        if is_named(ty, "bool") { "; the module knows by itself whether it changed" } else { "" };
+    let message = format!("a pass returns nothing, `PassResult<T>` or another `Result`{hint}");
+    Err(Error::new_spanned(ty, message))
 }
 
 fn parameter(input: &PatType) -> Result<Parameter> {

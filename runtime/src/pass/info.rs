@@ -1,5 +1,6 @@
 //! What a pass declares, as constant data.
 
+use super::json::ToJson;
 use super::{PassResult, Setting};
 use crate::ir::{Capabilities, Module};
 
@@ -43,6 +44,11 @@ pub struct PassInfo {
     /// The id and the type name of each pass in `after`.
     #[doc(hidden)]
     pub after: &'static [(&'static str, &'static str)],
+    /// The same for `before`.
+    #[doc(hidden)]
+    pub before: &'static [(&'static str, &'static str)],
+    #[doc(hidden)]
+    pub to_json: ToJson,
     #[doc(hidden)]
     pub requires: &'static [Check],
     #[doc(hidden)]
@@ -72,6 +78,8 @@ impl PassInfo {
             declaration,
             id,
             after: &[],
+            before: &[],
+            to_json: |_| None,
             requires: &[],
             ensures: &[],
             options: &[],
@@ -100,6 +108,11 @@ impl PassInfo {
         self.after.iter().map(|&(_, name)| name).collect()
     }
 
+    /// The passes that must come later, as its declaration names them.
+    pub fn runs_before(&self) -> Vec<&'static str> {
+        self.before.iter().map(|&(_, name)| name).collect()
+    }
+
     /// The names of its preconditions.
     pub fn preconditions(&self) -> Vec<&'static str> {
         self.requires.iter().map(|&(name, _)| name).collect()
@@ -114,11 +127,9 @@ impl PassInfo {
     pub(crate) fn check_one_of(&self, settings: &[Option<Setting>]) -> Result<(), String> {
         for group in self.one_of {
             let pairs = self.options.iter().zip(settings);
-            if pairs
-                .filter(|(option, given)| group.contains(&option.name) && given.is_some())
-                .count()
-                != 1
-            {
+            let given =
+                pairs.filter(|(option, given)| group.contains(&option.name) && given.is_some());
+            if given.count() != 1 {
                 return Err(format!("give exactly one of the options `{}`", group.join("` and `")));
             }
         }

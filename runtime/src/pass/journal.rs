@@ -1,9 +1,10 @@
-//! What passes have to say: remarks and counters.
+//! What passes have to say: remarks, warnings and counters.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Capabilities, Function, Inst, Module, Origin, Revision, Value};
+use crate::ir::{Capabilities, Function, Inst, Module, Origin, Place, Revision, Source, Value};
 
 /// What a remark is about: an [`Inst`], a [`Value`] or a [`Function`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,12 +31,13 @@ macro_rules! subjects {
 }
 subjects!(Inst Value Function);
 
-/// Why a pass did or did not do something. It displays with its place in the shader.
-#[derive(Clone, Debug)]
+/// A remark or a warning of a pass. It displays with its place in the shader.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
     text: String,
     origin: Origin,
-    source: Option<std::sync::Arc<crate::ir::Source>>,
+    source: Option<Arc<Source>>,
+    is_warning: bool,
 }
 
 impl Remark {
@@ -47,6 +49,16 @@ impl Remark {
     /// Where its subject came from.
     pub fn origin(&self) -> Origin {
         self.origin
+    }
+
+    /// The file, line and column of its subject, where the shader has them.
+    pub fn place(&self) -> Option<Place> {
+        self.source.as_ref()?.place(self.origin)
+    }
+
+    /// Whether it was made by [`Module::warn`].
+    pub fn is_warning(&self) -> bool {
+        self.is_warning
     }
 }
 
@@ -60,6 +72,8 @@ impl fmt::Display for Remark {
 pub(crate) struct Journal {
     pub remarks: Vec<Remark>,
     pub counters: Vec<(String, u64)>,
+    /// Why the running pass must fail, from a method that returns no `Result`.
+    pub failure: Option<Diagnostic>,
     /// Whether a pass is running, whose wrapper answers for the passes that it calls.
     pub in_pass: bool,
     /// Those that the checks around a pass last found.
@@ -75,26 +89,51 @@ impl Clone for Journal {
     }
 }
 
-/// # Remarks and counters
+/// # Remarks, warnings and counters
 ///
-/// Neither is an edit. A pipeline moves both into its [`Report`](crate::pipeline::Report).
+/// None is an edit. A pipeline moves them into its [`Report`](crate::pipeline::Report).
 impl Module {
     /// Tells the user why a pass did or did not do something.
     pub fn remark(&mut self, at: impl Into<Subject>, text: impl Into<String>) {
-        let origin = match at.into() {
+        self.record(at.into(), text.into(), false);
+    }
+
+    /// Tells the user of something that is probably wrong with the shader. The pass goes on, and
+    /// the command line fails only with `--deny-warnings`.
+    ///
+    /// ```
+    /// # extern crate shaderpass_runtime as shaderpass;
+    /// use shaderpass::prelude::*;
+    ///
+    /// #[pass]
+    /// fn lint_division(module: &mut Module) {
+    ///     for op in module.find_all::<Binary>() {
+    ///         if op.operator == BinaryOp::Div {
+    ///             module.warn(op.inst, "division is slow");
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// let mut module = "sir 1\nfn f(%x: u32) -> u32 {\n%y: u32 = div 9u, %x\nreturn %y\n}".parse()?;
+    /// let report = pipeline![LintDivision::new()]?.run(&mut module)?;
+    /// assert_eq!(report.warnings().next().unwrap().place().unwrap().line, 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn warn(&mut self, at: impl Into<Subject>, text: impl Into<String>) {
+        self.record(at.into(), text.into(), true);
+    }
+
+    fn record(&mut self, at: Subject, text: String, is_warning: bool) {
+        let origin = match at {
             Subject::Inst(inst) => self.origin(inst),
             Subject::Value(value) => self.origin_of(value),
             Subject::Function(function) => self.function_origin(function),
             Subject::Module => Origin::Unknown,
         };
-        self.journal.remarks.push(Remark {
-            text: text.into(),
-            origin,
-            source: self.source.clone(),
-        });
+        self.journal.remarks.push(Remark { text, origin, source: self.source.clone(), is_warning });
     }
 
-    /// Takes the remarks of passes that were called directly.
+    /// Takes the remarks and warnings of passes that were called directly, even of one that failed.
     pub fn take_remarks(&mut self) -> Vec<Remark> {
         std::mem::take(&mut self.journal.remarks)
     }

@@ -2,9 +2,10 @@
 //!
 //! [`#[pass]`](macro@crate::pass) makes a function into a type that implements [`Pass`].
 
-mod error;
+pub(crate) mod error;
 pub(crate) mod info;
 mod journal;
+pub(crate) mod json;
 pub(crate) mod option;
 pub(crate) mod order;
 pub(crate) mod registry;

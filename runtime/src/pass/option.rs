@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
+use std::path::PathBuf;
 
 use super::Setting;
 use crate::diagnostic::did_you_mean;
@@ -24,7 +25,7 @@ use crate::diagnostic::did_you_mean;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an option of a pass",
     label = "a pass's parameters by value are options",
-    note = "use a bool, a number, a `String`, a `Vec`, a set or a map, or put `#[derive(Clone, OptionValue)]` on an enum"
+    note = "use a bool, a number, a `String`, a `PathBuf`, a `Vec`, a set or a map, or put `#[derive(Clone, OptionValue)]` on an enum"
 )]
 pub trait OptionValue: Clone + Send + Sync + 'static {
     /// The values that it takes, in words, for `explain`.
@@ -81,6 +82,24 @@ words! {
     u8 => "u8", u16 => "u16", u32 => "u32", u64 => "u64", usize => "usize",
     i8 => "i8", i16 => "i16", i32 => "i32", i64 => "i64", isize => "isize",
     crate::ir::Binding => "group:binding",
+}
+
+#[diagnostic::do_not_recommend]
+impl OptionValue for PathBuf {
+    fn describe() -> String {
+        "path".into()
+    }
+
+    fn from_setting(setting: &Setting) -> Result<Self, String> {
+        match setting {
+            Setting::Word(word) => Ok(word.into()),
+            _ => Err(expected::<Self>(setting)),
+        }
+    }
+
+    fn to_setting(&self) -> Setting {
+        Setting::Word(self.display().to_string())
+    }
 }
 
 /// The order of a hash table is not its own, and printed text must be the same on every run.

@@ -13,7 +13,7 @@ pub struct Message {
 
 impl Message {
     /// Leaves out the parts that do not fit.
-    const fn of(mut parts: &[&str]) -> Self {
+    pub(crate) const fn of(mut parts: &[&str]) -> Self {
         let mut message = Self { bytes: [0; 1024], len: 0 };
         while let [part, rest @ ..] = parts {
             let free = message.bytes.split_at_mut(message.len).1;
@@ -35,7 +35,7 @@ impl Message {
     }
 }
 
-const fn same(a: &str, b: &str) -> bool {
+pub(crate) const fn same(a: &str, b: &str) -> bool {
     let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
     // From the end, where ids differ.
     while let ([more_a @ .., x], [more_b @ .., y]) = (a, b) {
@@ -97,17 +97,25 @@ const fn conflict_at(passes: &[&PassInfo], index: usize) -> Option<Message> {
             && let Some(other) = find(from_here.split_at(1).1, id)
         {
             let other = other.name();
+            #[rustfmt::skip]
             return Some(Message::of(&[
-                "`",
-                name,
-                "` must run after `",
-                other,
-                "`; move `",
-                other,
-                "` before it",
+                "`", name, "` must run after `", other, "`; move `", other, "` before it",
             ]));
         }
         after = rest;
+    }
+    let mut later = pass.before;
+    while let [(id, _), rest @ ..] = later {
+        if find(before, pass.id).is_none()
+            && let Some(other) = find(before, id)
+        {
+            let other = other.name();
+            #[rustfmt::skip]
+            return Some(Message::of(&[
+                "`", name, "` must run before `", other, "`; move `", other, "` after it",
+            ]));
+        }
+        later = rest;
     }
     None
 }

@@ -35,14 +35,18 @@ pub fn run<P: Pass>(pass: &P, module: &mut Module) -> PassResult<P::Output> {
     if validate {
         validate_input(module).map_err(blame)?;
     }
+    let earlier = module.journal.remarks.len();
     transaction(module, |module| checked(info, module, validate, |module| pass.__body(module)))
+        .map_err(|error| {
+            error.with_remarks(module.journal.remarks.iter().skip(earlier).cloned().collect())
+        })
 }
 
 pub(crate) fn validate_input(module: &Module) -> PassResult {
     module.validate().map_err(|fault| fault.prefixed("the input is invalid: ").into())
 }
 
-/// Puts the module back if `edit` fails. Inside a pass, that is left to the outer one.
+/// Puts the module back if `edit` fails, but keeps its remarks. Inside a pass, that is left to the outer one.
 pub(crate) fn transaction<T>(
     module: &mut Module,
     edit: impl FnOnce(&mut Module) -> PassResult<T>,
@@ -53,7 +57,9 @@ pub(crate) fn transaction<T>(
     let snapshot = module.clone();
     let outcome = catch_unwind(AssertUnwindSafe(|| edit(module)));
     if !matches!(outcome, Ok(Ok(_))) {
+        let remarks = module.take_remarks();
         *module = snapshot;
+        module.journal.remarks = remarks;
     }
     // Passes' panics are errors by now. This one is a hook's, and so the caller's own.
     outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -80,17 +86,22 @@ pub(crate) fn checked<T>(
 
     let may_remain = used.union(info.adds).without(info.removes);
     let was_in_pass = std::mem::replace(&mut module.journal.in_pass, true);
+    let outer_failure = module.journal.failure.take();
     let output = guarded(name, "failed", || body(module));
     module.journal.in_pass = was_in_pass;
+    if let Some(failure) = std::mem::replace(&mut module.journal.failure, outer_failure) {
+        return Err(PassError::from(failure).blame(name, "failed"));
+    }
     let output = output?;
 
     if validate {
         module.validate().map_err(|fault| PassError::from(fault).blame(name, "left invalid IR"))?;
     }
     if let Some((inst, capability)) = form_outside(module, may_remain) {
-        let advice = match info.removes.contains(capability) {
-            true => format!("it declares `removes({capability})`"),
-            false => format!("declare `adds({capability})` on it"),
+        let advice = if info.removes.contains(capability) {
+            format!("it declares `removes({capability})`")
+        } else {
+            format!("declare `adds({capability})` on it")
         };
         let fault = module.diagnose(inst, format!("this needs {capability}")).note(advice);
         return Err(PassError::from(fault).blame(name, "left a form that it did not declare"));
@@ -107,14 +118,17 @@ fn capabilities(module: &mut Module) -> Capabilities {
 }
 
 fn form_outside(module: &mut Module, allowed: Capabilities) -> Option<(Inst, Capability)> {
-    let has_one = capabilities(module).without(allowed) != Capabilities::NONE;
-    has_one.then(|| module.form_outside(allowed)).flatten()
+    if capabilities(module).without(allowed) == Capabilities::NONE {
+        return None;
+    }
+    module.form_outside(allowed)
 }
 
 fn run_checks(pass: &'static str, kind: &str, checks: &[Check], module: &Module) -> PassResult {
-    checks.iter().try_for_each(|(name, check)| {
-        guarded(pass, &format!("failed its {kind} `{name}`"), || check(module))
-    })
+    for (name, check) in checks {
+        guarded(pass, &format!("failed its {kind} `{name}`"), || check(module))?;
+    }
+    Ok(())
 }
 
 /// Runs the user's code, and blames the pass for its error or its panic.

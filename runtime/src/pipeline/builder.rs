@@ -154,7 +154,7 @@ impl fmt::Debug for PipelineBuilder {
 }
 
 /// Lists passes so that each follows all that can run before it: a `repeat` takes a second round.
-fn flatten(steps: &[Step], second_rounds: bool, passes: &mut Vec<&'static PassInfo>) {
+pub(super) fn flatten(steps: &[Step], second_rounds: bool, passes: &mut Vec<&'static PassInfo>) {
     for step in steps {
         match step {
             Step::Pass(pass) => passes.push(pass.info()),
@@ -188,14 +188,15 @@ impl Resolver<'_> {
                     }
                     steps.push(step);
                 }
-                Request::Repeat(body, rounds) => match self.resolve(body)? {
-                    body if body.is_empty() || rounds == 0 => {
+                Request::Repeat(body, rounds) => {
+                    let body = self.resolve(body)?;
+                    if body.is_empty() || rounds == 0 {
                         return Err(BuildError(
                             "`repeat` needs at least one pass and one round".into(),
                         ));
                     }
-                    body => steps.push(Step::Repeat(body, rounds)),
-                },
+                    steps.push(Step::Repeat(body, rounds));
+                }
             }
         }
         Ok(steps)

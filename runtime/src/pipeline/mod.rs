@@ -14,8 +14,8 @@ pub use report::{PassRecord, Report};
 pub use run::Event;
 
 use crate::ir::keywords;
-use crate::pass::Registry;
 use crate::pass::wrapper::AnyPass;
+use crate::pass::{Pass, Registry};
 use crate::verify::Verifier;
 
 keywords! {
@@ -79,6 +79,14 @@ impl Pipeline {
     /// Starts an empty pipeline.
     pub fn builder() -> PipelineBuilder {
         PipelineBuilder::default()
+    }
+
+    /// Whether the pass `P` is among its steps.
+    #[doc(hidden)]
+    pub fn has_pass<P: Pass>(&self) -> bool {
+        let mut passes = Vec::new();
+        builder::flatten(&self.steps, false, &mut passes);
+        passes.iter().any(|pass| pass.id == P::__ID)
     }
 
     /// The same pipeline, verifying with one seed alone.

@@ -30,9 +30,14 @@ impl Report {
         self.was_cut_short
     }
 
-    /// The remarks of all passes.
+    /// The remarks of all passes, and their warnings.
     pub fn remarks(&self) -> impl Iterator<Item = &Remark> {
         self.passes.iter().flat_map(|record| &record.remarks)
+    }
+
+    /// The [warnings](crate::Module::warn) of all passes.
+    pub fn warnings(&self) -> impl Iterator<Item = &Remark> {
+        self.remarks().filter(|remark| remark.is_warning())
     }
 
     /// What the pass `P` returned, the last time that it ran.
@@ -52,13 +57,21 @@ pub struct PassRecord {
     pub time: Duration,
     /// How long validation, verifying and its declared checks took.
     pub check_time: Duration,
-    /// What it said.
+    /// Its remarks and warnings.
     pub remarks: Vec<Remark>,
     /// What it counted, in the order of first mention.
     pub counters: Vec<(String, u64)>,
     /// What came of verifying it, if the pipeline verifies and it changed the module.
     pub verdict: Option<Verdict>,
     pub(super) output: Box<dyn Any + Send + Sync>,
+}
+
+impl PassRecord {
+    /// What the pass returned, if that is `Serialize` and not `()`.
+    #[doc(hidden)]
+    pub fn result_as_json(&self) -> Option<Result<crate::pass::json::Json, String>> {
+        (self.info.to_json)(&*self.output)
+    }
 }
 
 impl fmt::Debug for PassRecord {

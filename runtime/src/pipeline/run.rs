@@ -17,7 +17,8 @@ pub enum Event<'a> {
     Before(&'static PassInfo),
     /// A pass has run, and its checks hold.
     After(&'a PassRecord),
-    /// A pass has failed. The module is not rolled back yet, and may be invalid.
+    /// A pass has failed. The module is not rolled back yet, and may be invalid. The error has the
+    /// remarks of this pass alone.
     Failed(&'static PassInfo, &'a PassError),
 }
 
@@ -77,9 +78,14 @@ impl Pipeline {
             hook,
             report: Report::default(),
         };
-        match rolls_back && !self.steps.is_empty() {
-            true => transaction(module, |module| run.all(&self.steps, module))?,
-            false => run.all(&self.steps, module)?,
+        let outcome = if rolls_back && !self.steps.is_empty() {
+            transaction(module, |module| run.all(&self.steps, module))
+        } else {
+            run.all(&self.steps, module)
+        };
+        if let Err(error) = outcome {
+            let remarks = run.report.remarks().chain(error.remarks()).cloned().collect();
+            return Err(error.with_remarks(remarks));
         }
         Ok(run.report)
     }
@@ -110,14 +116,16 @@ impl Run<'_> {
     }
 
     fn steps(&mut self, steps: &[Step], module: &mut Module) -> PassResult {
-        steps.iter().try_for_each(|step| match step {
-            Step::Pass(_) if self.limit == Some(self.report.passes.len()) => {
-                self.report.was_cut_short = true;
-                Ok(())
+        for step in steps {
+            match step {
+                Step::Pass(_) if self.limit == Some(self.report.passes.len()) => {
+                    self.report.was_cut_short = true;
+                }
+                Step::Pass(pass) => self.pass(&**pass, module)?,
+                Step::Repeat(body, rounds) => self.repeat(body, *rounds, module)?,
             }
-            Step::Pass(pass) => self.pass(&**pass, module),
-            Step::Repeat(body, rounds) => self.repeat(body, *rounds, module),
-        })
+        }
+        Ok(())
     }
 
     fn repeat(&mut self, body: &[Step], rounds: u32, module: &mut Module) -> PassResult {
@@ -150,18 +158,27 @@ impl Run<'_> {
         });
         let remarks = replace(&mut module.journal.remarks, earlier.0);
         let counters = replace(&mut module.journal.counters, earlier.1);
-        let outcome = outcome.and_then(|output| {
-            let before = before.filter(|_| module.revision() != revision);
-            let verdict = before.map(|(verifier, before)| verifier.check(info, &before, module));
-            Ok((output, verdict.transpose()?))
-        });
-        let (output, verdict) =
-            outcome.inspect_err(|error| (self.hook)(Event::Failed(info, error), module))?;
         if module.journal.in_pass {
             // What a pipeline inside a pass has to say is also that pass's.
             module.journal.remarks.extend_from_slice(&remarks);
-            counters.iter().for_each(|(counter, amount)| module.count(counter, *amount));
+            for (counter, amount) in &counters {
+                module.count(counter, *amount);
+            }
         }
+        let outcome = outcome.and_then(|output| match before {
+            Some((verifier, before)) if module.revision() != revision => {
+                Ok((output, Some(verifier.check(info, &before, module)?)))
+            }
+            _ => Ok((output, None)),
+        });
+        let (output, verdict) = match outcome {
+            Ok(done) => done,
+            Err(error) => {
+                let error = error.with_remarks(remarks);
+                (self.hook)(Event::Failed(info, &error), module);
+                return Err(error);
+            }
+        };
         let (changed, check_time) =
             (module.revision() != revision, start.elapsed().saturating_sub(time));
         let record =

@@ -120,11 +120,9 @@ impl<'a> Parser<'a> {
                 .map(Setting::Map);
         }
         if self.rest.starts_with('"') {
-            self.string()
-        } else {
-            self.word("a value").map(str::to_owned)
+            return self.string().map(Setting::Word);
         }
-        .map(Setting::Word)
+        Ok(Setting::Word(self.word("a value")?.to_owned()))
     }
 
     fn string(&mut self) -> Parsed<String> {

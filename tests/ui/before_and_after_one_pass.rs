@@ -1,0 +1,6 @@
+use shaderpass::prelude::*;
+
+#[pass(after(PassMatrixByPointer), before(PassMatrixByPointer))]
+fn tidy(_module: &mut Module) {}
+
+fn main() {}
