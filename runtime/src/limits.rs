@@ -19,6 +19,8 @@ pub const CONSTANT_SCALARS: u32 = 1 << 22;
 /// bounds the structs that all structs and buffers of a GLSL file hold; an array counts once.
 pub const SPLIT_PARTS: u32 = 1 << 16;
 
+/// The most instructions that a pass may add by copying functions.
+pub const COPIED_INSTRUCTIONS: usize = 1 << 20;
 /// The most tokens that the macros of a GLSL file may add.
 pub const MACRO_TOKENS: usize = 1 << 22;
 

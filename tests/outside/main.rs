@@ -1,5 +1,6 @@
 //! Tests against outside checkers and the corpus. All are ignored unless asked for: see `.ci/setup`.
 
+mod analyses;
 mod authoring;
 mod cases;
 mod checkers;

@@ -1,0 +1,1 @@
+//! The analyses, against Tint.
