@@ -13,11 +13,14 @@ use shaderpass_formats::naga31;
 use crate::checkers::tint;
 use crate::lavapipe::{compute, compute_words, zeroed_buffer};
 use crate::layouts::{check_same_layouts, read_again};
-use crate::shaders::{Shader, check_all};
+use crate::shaders::{Shader, check_all, shader_paths};
 use crate::slang;
 
+/// Those of `tests/cases/vulkan` are [`crate::drop_in::Case`]s instead.
 pub fn cases() -> Vec<Shader> {
-    Shader::all_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"))
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let paths = shader_paths(&folder).into_iter().filter(|path| path.parent() == Some(&folder));
+    paths.map(Shader::load).collect()
 }
 
 fn to_wgsl(module: &Module) -> Result<String, String> {

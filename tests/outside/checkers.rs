@@ -1,4 +1,4 @@
-//! Calling spirv-val, spirv-as and Tint. A missing tool fails the test.
+//! Calling spirv-tools, glslang and Tint. A missing tool fails the test.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -22,8 +22,44 @@ pub fn run(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, String> {
     if status.success() {
         Ok(stdout)
     } else {
-        Err(format!("{status}: {}", String::from_utf8_lossy(&stderr)))
+        // glslang prints its errors as output.
+        let said = if stderr.is_empty() { stdout } else { stderr };
+        Err(format!("{status}: {}", String::from_utf8_lossy(&said)))
     }
+}
+
+pub fn to_words(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}
+
+/// glslang's SPIR-V for a file, for Vulkan 1.1 unless the arguments name another target.
+pub fn glslang(path: &Path, arguments: &[&str]) -> Result<Vec<u32>, String> {
+    let output = tempfile::NamedTempFile::new().unwrap();
+    let mut command = Command::new(tool("conda/bin/glslangValidator"));
+    if !arguments.contains(&"--target-env") {
+        command.args(["--target-env", "vulkan1.1"]);
+    }
+    run(command.arg("-V").args(arguments).arg(path).arg("-o").arg(output.path()), &[])?;
+    Ok(to_words(&std::fs::read(output.path()).unwrap()))
+}
+
+/// [`glslang`] for a text. `stage` is an extension, such as `comp`.
+pub fn glslang_text(stage: &str, text: &str) -> Result<Vec<u32>, String> {
+    let file = tempfile::NamedTempFile::with_suffix(format!(".{stage}")).unwrap();
+    std::fs::write(file.path(), text).unwrap();
+    glslang(file.path(), &[])
+}
+
+/// The module after `spirv-opt -O`.
+pub fn spirv_opt_fully(words: &[u32]) -> Result<Vec<u32>, String> {
+    let mut command = Command::new(tool("conda/bin/spirv-opt"));
+    run(command.args(["-O", "--skip-validation", "-o", "-", "-"]), &to_bytes(words))
+        .map(|bytes| to_words(&bytes))
+}
+
+pub fn spirv_dis(words: &[u32]) -> String {
+    let text = run(Command::new(tool("conda/bin/spirv-dis")).arg("-"), &to_bytes(words));
+    String::from_utf8_lossy(&text.unwrap()).into_owned()
 }
 
 pub fn spirv_as(text: &[u8]) -> Vec<u8> {
@@ -57,11 +93,12 @@ pub fn spirv_opt(words: &[u32]) -> Vec<u8> {
 }
 
 pub fn spirv_val(words: &[u32]) -> Result<(), String> {
-    run(
-        Command::new(tool("conda/bin/spirv-val")).args(["--target-env", "vulkan1.1", "-"]),
-        &to_bytes(words),
-    )
-    .map(drop)
+    spirv_val_with(words, &["--target-env", "vulkan1.1"])
+}
+
+pub fn spirv_val_with(words: &[u32], arguments: &[&str]) -> Result<(), String> {
+    let mut command = Command::new(tool("conda/bin/spirv-val"));
+    run(command.args(arguments).arg("-"), &to_bytes(words)).map(drop)
 }
 
 /// Tint's first error for each WGSL text.

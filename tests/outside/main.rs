@@ -6,6 +6,7 @@ mod cases;
 mod checkers;
 mod corpus;
 mod drawing;
+mod drop_in;
 mod dxc;
 mod example_passes;
 mod glsl_reader;

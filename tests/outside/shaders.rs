@@ -9,7 +9,7 @@ use shaderpass::pipeline::Validation;
 use shaderpass::spirv::WriteOptions;
 use shaderpass::{Format, Module, Pipeline, hlsl};
 
-use crate::checkers::spirv_as;
+use crate::checkers::{spirv_as, to_words};
 
 pub struct Shader {
     pub path: PathBuf,
@@ -30,6 +30,13 @@ pub fn sample<T>(items: Vec<T>, most: usize) -> Vec<T> {
     }
     let is_taken = |index: usize| index * most % count < most;
     items.into_iter().enumerate().filter(|(index, _)| is_taken(*index)).map(|it| it.1).collect()
+}
+
+/// With `SHADERPASS_ONLY=a,b`, the paths that contain `a` or `b`.
+pub fn selected(paths: &[PathBuf]) -> Option<Vec<PathBuf>> {
+    let parts = std::env::var("SHADERPASS_ONLY").ok()?;
+    let is_named = |path: &&PathBuf| parts.split(',').any(|it| path.to_string_lossy().contains(it));
+    Some(paths.iter().filter(is_named).cloned().collect())
 }
 
 /// A path in the public shaders that naga reads.
@@ -82,20 +89,20 @@ impl Shader {
         shader_paths(folder).into_iter().map(Self::load).collect()
     }
 
-    /// A [`sample`] of a folder's shaders. With `SHADERPASS_ONLY=a,b`, it is instead those whose
-    /// path contains `a` or `b`.
+    /// A [`sample`] of a folder's shaders, unless some are [`selected`].
     pub fn sample_in(folder: &Path, most: usize) -> Vec<Self> {
-        let mut paths = shader_paths(folder);
-        match std::env::var("SHADERPASS_ONLY") {
-            Ok(parts) => paths
-                .retain(|path| parts.split(',').any(|part| path.to_string_lossy().contains(part))),
-            Err(_) => paths = sample(paths, most),
-        }
+        let paths = shader_paths(folder);
+        let paths = selected(&paths).unwrap_or_else(|| sample(paths, most));
         paths.into_iter().map(Self::load).collect()
     }
 
     pub fn text(&self) -> &str {
         str::from_utf8(&self.bytes).unwrap()
+    }
+
+    /// The words of a SPIR-V file.
+    pub fn words(&self) -> Vec<u32> {
+        to_words(&self.bytes)
     }
 
     pub fn read(&self) -> Result<Module, String> {

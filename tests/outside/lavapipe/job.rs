@@ -1,86 +1,68 @@
-//! The device, and the Vulkan objects of one submission.
+//! The Vulkan objects of one submission.
 //!
-//! Every `unsafe` call here takes handles that came from this device and are not yet destroyed.
+//! Every `unsafe` call here takes handles that came from the job's device and are not yet destroyed.
 
-use std::ffi::CStr;
-use std::sync::{LazyLock, Mutex};
+use std::ffi::CString;
 
 use ash::vk;
 
-use super::{Resource, SIZE};
+use super::device::{Device, ROBUST, STRICT};
+use super::scene::{Descriptor, Entry, Image, Memory, Sampling, Scene, Shape};
 
-struct Context {
-    _library: ash::Entry,
-    device: ash::Device,
-    queue: Mutex<vk::Queue>,
-    memory_type: u32,
-}
+const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
-static CONTEXT: LazyLock<Context> = LazyLock::new(|| unsafe {
-    let library = ash::Entry::load_from(crate::checkers::tool("conda/lib/libvulkan.so.1")).unwrap();
-    let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-    let instance = library
-        .create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)
-        .unwrap();
-    let is_software = |&physical: &_| {
-        instance.get_physical_device_properties(physical).device_type == vk::PhysicalDeviceType::CPU
-    };
-    let physical = instance
-        .enumerate_physical_devices()
-        .unwrap()
-        .into_iter()
-        .find(is_software)
-        .expect("lavapipe");
-
-    let mut v11 = vk::PhysicalDeviceVulkan11Features::default();
-    let mut v12 = vk::PhysicalDeviceVulkan12Features::default();
-    let mut v13 = vk::PhysicalDeviceVulkan13Features::default();
-    let mut features = vk::PhysicalDeviceFeatures2::default()
-        .push_next(&mut v11)
-        .push_next(&mut v12)
-        .push_next(&mut v13);
-    instance.get_physical_device_features2(physical, &mut features);
-    // The shader must keep itself in range.
-    features.features.robust_buffer_access = vk::FALSE;
-    let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-    let device = instance
-        .create_device(
-            physical,
-            &vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features),
-            None,
-        )
-        .unwrap();
-
-    let mappable = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-    let types = instance.get_physical_device_memory_properties(physical).memory_types;
-    let memory_type =
-        types.iter().position(|ty| ty.property_flags.contains(mappable)).unwrap() as u32;
-    Context {
-        _library: library,
-        queue: Mutex::new(device.get_device_queue(0, 0)),
-        device,
-        memory_type,
-    }
-});
-
-/// Host memory that a job can read and write, and the image that it is copied to and from.
+/// A [`Memory`] on the device. An image is copied from the buffer, and back to it in the end.
 #[derive(Clone, Copy)]
-pub struct Memory {
-    buffer: vk::Buffer,
+pub struct Placed {
+    pub buffer: vk::Buffer,
     mapped: *mut u8,
     len: usize,
-    image: Option<(vk::Image, vk::ImageAspectFlags)>,
+    image: Option<(vk::Image, Image)>,
     pub view: vk::ImageView,
+    texels: vk::BufferView,
 }
 
-pub struct Job {
+/// A shader stage, with what Vulkan borrows from it.
+pub struct Stage {
+    kind: vk::ShaderStageFlags,
+    module: vk::ShaderModule,
+    name: CString,
+}
+
+impl Stage {
+    pub fn info<'a>(
+        &'a self,
+        constants: &'a vk::SpecializationInfo<'a>,
+    ) -> vk::PipelineShaderStageCreateInfo<'a> {
+        vk::PipelineShaderStageCreateInfo::default()
+            .stage(self.kind)
+            .module(self.module)
+            .name(&self.name)
+            .specialization_info(constants)
+    }
+}
+
+/// Calls `make` with the scene's specialization constants in Vulkan's form.
+pub fn with_constants<R>(scene: &Scene, make: impl FnOnce(&vk::SpecializationInfo<'_>) -> R) -> R {
+    let mut entries = Vec::new();
+    let mut data = Vec::new();
+    for &(constant_id, bits) in &scene.constants {
+        let offset = data.len() as u32;
+        entries.push(vk::SpecializationMapEntry { constant_id, offset, size: 4 });
+        data.extend(bits.to_le_bytes());
+    }
+    make(&vk::SpecializationInfo::default().map_entries(&entries).data(&data))
+}
+
+pub struct Job<'a> {
+    scene: &'a Scene,
+    owner: &'static Device,
     pub device: &'static ash::Device,
     pub commands: vk::CommandBuffer,
     pub layout: vk::PipelineLayout,
-    shader: vk::ShaderModule,
     sets: Vec<vk::DescriptorSet>,
-    /// First the resources', in their order.
-    memories: Vec<Memory>,
+    /// First the descriptors' elements, in their order.
+    placed: Vec<Placed>,
     /// Run in reverse when the job is done.
     cleanup: Vec<Box<dyn FnOnce()>>,
 }
@@ -95,57 +77,57 @@ macro_rules! create {
     }};
 }
 
-impl Job {
-    pub fn new(code: &[u32], resources: &[Resource]) -> Self {
-        let (commands, layout, shader, sets, memories, cleanup) = Default::default();
-        let mut job =
-            Self { device: &CONTEXT.device, commands, layout, shader, sets, memories, cleanup };
-        job.shader = create!(
-            job,
-            create_shader_module,
-            destroy_shader_module,
-            vk::ShaderModuleCreateInfo::default().code(code)
-        );
-        let pool = create!(
-            job,
-            create_command_pool,
-            destroy_command_pool,
-            vk::CommandPoolCreateInfo::default()
-        );
+impl<'a> Job<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        let owner: &Device = if scene.is_robust { &ROBUST } else { &STRICT };
+        let mut job = Self {
+            scene,
+            owner,
+            device: &owner.calls,
+            commands: vk::CommandBuffer::null(),
+            layout: vk::PipelineLayout::null(),
+            sets: Vec::new(),
+            placed: Vec::new(),
+            cleanup: Vec::new(),
+        };
+        let wanted = vk::CommandPoolCreateInfo::default();
+        let pool = create!(job, create_command_pool, destroy_command_pool, wanted);
         let wanted =
             vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
         job.commands = unsafe { job.device.allocate_command_buffers(&wanted) }.unwrap()[0];
-        unsafe {
-            job.device.begin_command_buffer(job.commands, &vk::CommandBufferBeginInfo::default())
+        let begin = vk::CommandBufferBeginInfo::default();
+        unsafe { job.device.begin_command_buffer(job.commands, &begin) }.unwrap();
+        job.make_sets();
+        for descriptor in &scene.descriptors {
+            job.write_descriptor(descriptor);
         }
-        .unwrap();
-        job.make_sets(resources);
-        resources.iter().for_each(|resource| job.add_resource(resource));
         job
     }
 
-    fn make_sets(&mut self, resources: &[Resource]) {
+    fn make_sets(&mut self) {
+        let descriptors = &self.scene.descriptors;
         let mut layouts = Vec::new();
-        for group in 0..=resources.iter().map(|resource| resource.group).max().unwrap_or(0) {
-            let slot = vk::DescriptorSetLayoutBinding::default()
-                .descriptor_count(1)
-                .stage_flags(vk::ShaderStageFlags::ALL);
-            let members = resources.iter().filter(|resource| resource.group == group);
-            let bindings: Vec<_> = members
-                .map(|resource| slot.binding(resource.binding).descriptor_type(resource.kind))
-                .collect();
-            let wanted = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+        let mut sizes = Vec::new();
+        for set in 0..=descriptors.iter().map(|descriptor| descriptor.set).max().unwrap_or(0) {
+            let mut bindings = Vec::new();
+            for descriptor in descriptors.iter().filter(|descriptor| descriptor.set == set) {
+                let descriptor_count = descriptor.elements.len() as u32;
+                sizes.push(vk::DescriptorPoolSize { ty: descriptor.kind, descriptor_count });
+                bindings.push(
+                    vk::DescriptorSetLayoutBinding::default()
+                        .binding(descriptor.binding)
+                        .descriptor_type(descriptor.kind)
+                        .descriptor_count(descriptor_count)
+                        .stage_flags(vk::ShaderStageFlags::ALL),
+                );
+            }
             layouts.push(create!(
                 self,
                 create_descriptor_set_layout,
                 destroy_descriptor_set_layout,
-                wanted
+                vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings)
             ));
         }
-        let sizes: Vec<_> = resources
-            .iter()
-            .map(|resource| vk::DescriptorPoolSize { ty: resource.kind, descriptor_count: 1 })
-            .collect();
         let wanted = vk::DescriptorPoolCreateInfo::default()
             .max_sets(layouts.len() as u32)
             .pool_sizes(&sizes);
@@ -153,224 +135,237 @@ impl Job {
         let wanted =
             vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
         self.sets = unsafe { self.device.allocate_descriptor_sets(&wanted) }.unwrap();
-        self.layout = create!(
-            self,
-            create_pipeline_layout,
-            destroy_pipeline_layout,
-            vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts)
-        );
-    }
-
-    fn add_resource(&mut self, resource: &Resource) {
-        let is_image = [vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::STORAGE_IMAGE]
-            .contains(&resource.kind);
-        let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::STORAGE;
-        let memory = self.add_memory(
-            &resource.bytes,
-            is_image.then_some((vk::Format::R32G32B32A32_SFLOAT, usage)),
-        );
-        let sampler =
-            create!(self, create_sampler, destroy_sampler, vk::SamplerCreateInfo::default());
-        let buffers =
-            [vk::DescriptorBufferInfo { buffer: memory.buffer, offset: 0, range: vk::WHOLE_SIZE }];
-        let images = [vk::DescriptorImageInfo {
-            sampler,
-            image_view: memory.view,
-            image_layout: vk::ImageLayout::GENERAL,
+        let pushed = [vk::PushConstantRange {
+            stage_flags: vk::ShaderStageFlags::ALL,
+            offset: 0,
+            size: 256,
         }];
-        // Vulkan reads only the one of the two that suits the kind.
-        let write = vk::WriteDescriptorSet::default()
-            .buffer_info(&buffers)
-            .image_info(&images)
-            .descriptor_type(resource.kind);
-        unsafe {
-            self.device.update_descriptor_sets(
-                &[write.dst_set(self.sets[resource.group as usize]).dst_binding(resource.binding)],
-                &[],
-            )
+        let wanted = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(&layouts)
+            .push_constant_ranges(&pushed);
+        self.layout = create!(self, create_pipeline_layout, destroy_pipeline_layout, wanted);
+    }
+
+    fn write_descriptor(&mut self, descriptor: &Descriptor) {
+        let sampler = self.sampler(descriptor.sampling);
+        let usage = match descriptor.kind {
+            vk::DescriptorType::STORAGE_IMAGE => vk::ImageUsageFlags::STORAGE,
+            vk::DescriptorType::INPUT_ATTACHMENT => vk::ImageUsageFlags::INPUT_ATTACHMENT,
+            _ => vk::ImageUsageFlags::SAMPLED,
         };
+        for (index, memory) in descriptor.elements.iter().enumerate() {
+            let Placed { buffer, view: image_view, texels, .. } = self.place(memory, usage);
+            let buffers = [vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE }];
+            let images = [vk::DescriptorImageInfo { sampler, image_view, image_layout: GENERAL }];
+            let texels = [texels];
+            // Vulkan reads only the one of the three that suits the kind.
+            let write = vk::WriteDescriptorSet::default()
+                .buffer_info(&buffers)
+                .image_info(&images)
+                .texel_buffer_view(&texels)
+                .descriptor_type(descriptor.kind)
+                .dst_set(self.sets[descriptor.set as usize])
+                .dst_binding(descriptor.binding)
+                .dst_array_element(index as u32);
+            unsafe { self.device.update_descriptor_sets(&[write], &[]) };
+        }
     }
 
-    fn allocate(&mut self, size: u64) -> vk::DeviceMemory {
-        create!(
-            self,
-            allocate_memory,
-            free_memory,
-            vk::MemoryAllocateInfo::default()
-                .allocation_size(size)
-                .memory_type_index(CONTEXT.memory_type)
-        )
+    fn sampler(&mut self, sampling: Sampling) -> vk::Sampler {
+        let mut wanted = vk::SamplerCreateInfo::default();
+        if sampling != Sampling::Nearest {
+            wanted = wanted
+                .mag_filter(vk::Filter::LINEAR)
+                .min_filter(vk::Filter::LINEAR)
+                .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
+                .max_lod(vk::LOD_CLAMP_NONE)
+                .compare_enable(sampling == Sampling::Comparing)
+                .compare_op(vk::CompareOp::LESS);
+        }
+        create!(self, create_sampler, destroy_sampler, wanted)
     }
 
-    /// A buffer with these bytes and, given a format, an image that starts out as a copy of it.
-    pub fn add_memory(
-        &mut self,
-        bytes: &[u8],
-        image: Option<(vk::Format, vk::ImageUsageFlags)>,
-    ) -> Memory {
+    fn allocate(&mut self, needs: vk::MemoryRequirements) -> vk::DeviceMemory {
+        let wanted = vk::MemoryAllocateInfo::default()
+            .allocation_size(needs.size)
+            .memory_type_index(self.owner.memory_type);
+        create!(self, allocate_memory, free_memory, wanted)
+    }
+
+    /// Puts the bytes on the device. `usage` counts only for an image.
+    pub fn place(&mut self, memory: &Memory, usage: vk::ImageUsageFlags) -> Placed {
         use vk::BufferUsageFlags as Usage;
-        let (device, usage) = (
-            self.device,
-            Usage::STORAGE_BUFFER
-                | Usage::UNIFORM_BUFFER
-                | Usage::TRANSFER_SRC
-                | Usage::TRANSFER_DST,
-        );
-        let buffer = create!(
-            self,
-            create_buffer,
-            destroy_buffer,
-            vk::BufferCreateInfo::default().size(bytes.len().max(4) as u64).usage(usage)
-        );
-        let backing = self.allocate(unsafe { device.get_buffer_memory_requirements(buffer) }.size);
+        let (device, len) = (self.device, memory.bytes.len());
+        let any = Usage::STORAGE_BUFFER
+            | Usage::UNIFORM_BUFFER
+            | Usage::STORAGE_TEXEL_BUFFER
+            | Usage::UNIFORM_TEXEL_BUFFER
+            | Usage::VERTEX_BUFFER
+            | Usage::TRANSFER_SRC
+            | Usage::TRANSFER_DST;
+        let wanted = vk::BufferCreateInfo::default().size(len.max(4) as u64).usage(any);
+        let buffer = create!(self, create_buffer, destroy_buffer, wanted);
+        let backing = self.allocate(unsafe { device.get_buffer_memory_requirements(buffer) });
         let mapped = unsafe {
             device.bind_buffer_memory(buffer, backing, 0).unwrap();
-            let mapped = device
-                .map_memory(backing, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())
-                .unwrap()
-                .cast::<u8>();
-            mapped.copy_from(bytes.as_ptr(), bytes.len());
+            let mapped = device.map_memory(backing, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty());
+            let mapped = mapped.unwrap().cast::<u8>();
+            mapped.copy_from(memory.bytes.as_ptr(), len);
             mapped
         };
-        let mut memory =
-            Memory { buffer, mapped, len: bytes.len(), image: None, view: vk::ImageView::null() };
-        if let Some((format, usage)) = image {
-            self.add_image(&mut memory, format, usage);
+        let (view, texels) = (vk::ImageView::null(), vk::BufferView::null());
+        let mut placed = Placed { buffer, mapped, len, image: None, view, texels };
+        match memory.shape {
+            Shape::Buffer => {}
+            Shape::TexelBuffer(format) => {
+                let wanted = vk::BufferViewCreateInfo::default().buffer(buffer).format(format);
+                let wanted = wanted.range(vk::WHOLE_SIZE);
+                placed.texels = create!(self, create_buffer_view, destroy_buffer_view, wanted);
+            }
+            Shape::Image(shape) => {
+                let image = self.image(shape, usage);
+                self.fill(image, shape, buffer, &memory.bytes);
+                let wanted = vk::ImageViewCreateInfo::default()
+                    .image(image)
+                    .view_type(shape.view)
+                    .format(shape.format)
+                    .subresource_range(whole(shape));
+                placed.view = create!(self, create_image_view, destroy_image_view, wanted);
+                placed.image = Some((image, shape));
+            }
         }
-        self.memories.push(memory);
-        memory
+        self.placed.push(placed);
+        placed
     }
 
-    fn add_image(&mut self, memory: &mut Memory, format: vk::Format, usage: vk::ImageUsageFlags) {
-        let (device, general) = (self.device, vk::ImageLayout::GENERAL);
-        let aspect = if format == vk::Format::D32_SFLOAT {
-            vk::ImageAspectFlags::DEPTH
+    fn image(&mut self, shape: Image, usage: vk::ImageUsageFlags) -> vk::Image {
+        let mut wanted = vk::ImageCreateInfo::default()
+            .image_type(shape.kind())
+            .format(shape.format)
+            .extent(shape.extent(0))
+            .mip_levels(shape.levels)
+            .array_layers(shape.layers)
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
+        if shape.is_multisampled {
+            wanted.samples = vk::SampleCountFlags::TYPE_4;
+        }
+        if [vk::ImageViewType::CUBE, vk::ImageViewType::CUBE_ARRAY].contains(&shape.view) {
+            wanted.flags = vk::ImageCreateFlags::CUBE_COMPATIBLE;
+        }
+        let image = create!(self, create_image, destroy_image, wanted);
+        let backing = self.allocate(unsafe { self.device.get_image_memory_requirements(image) });
+        unsafe { self.device.bind_image_memory(image, backing, 0) }.unwrap();
+        self.barrier(&[vk::ImageMemoryBarrier::default()
+            .image(image)
+            .subresource_range(whole(shape))
+            .new_layout(GENERAL)
+            .dst_access_mask(vk::AccessFlags::MEMORY_WRITE)]);
+        image
+    }
+
+    fn fill(&self, image: vk::Image, shape: Image, buffer: vk::Buffer, bytes: &[u8]) {
+        let (device, commands) = (self.device, self.commands);
+        if shape.is_multisampled {
+            let uint32 = std::array::from_fn(|lane| u32::from_le_bytes(bytes.as_chunks().0[lane]));
+            let color = vk::ClearColorValue { uint32 };
+            unsafe {
+                device.cmd_clear_color_image(commands, image, GENERAL, &color, &[whole(shape)]);
+            }
         } else {
-            vk::ImageAspectFlags::COLOR
-        };
-        let shape = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
-            .extent(EXTENT)
-            .mip_levels(1)
-            .array_layers(1);
-        let usage = usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
-        let image = create!(
-            self,
-            create_image,
-            destroy_image,
-            shape.format(format).samples(vk::SampleCountFlags::TYPE_1).usage(usage)
-        );
-        let backing = self.allocate(unsafe { device.get_image_memory_requirements(image) }.size);
-        let whole =
-            vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
-        let to_general = vk::ImageMemoryBarrier::default()
-            .image(image)
-            .subresource_range(whole)
-            .new_layout(general);
-        unsafe { device.bind_image_memory(image, backing, 0) }.unwrap();
-        self.barrier(&[to_general.dst_access_mask(vk::AccessFlags::MEMORY_WRITE)]);
-        unsafe {
-            device.cmd_copy_buffer_to_image(
-                self.commands,
-                memory.buffer,
-                image,
-                general,
-                &[region(aspect)],
-            )
-        };
-        let view = vk::ImageViewCreateInfo::default()
-            .image(image)
-            .view_type(vk::ImageViewType::TYPE_2D)
-            .format(format)
-            .subresource_range(whole);
-        (memory.image, memory.view) =
-            (Some((image, aspect)), create!(self, create_image_view, destroy_image_view, view));
+            let regions = regions(shape, bytes.len());
+            unsafe { device.cmd_copy_buffer_to_image(commands, buffer, image, GENERAL, &regions) };
+        }
     }
 
     /// Makes all that came before visible to all that follows, the host included.
     fn barrier(&self, images: &[vk::ImageMemoryBarrier<'_>]) {
-        let (all, any) = (
-            vk::PipelineStageFlags::ALL_COMMANDS,
-            vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE,
-        );
+        let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        let any = vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE;
         let memory = [vk::MemoryBarrier::default().src_access_mask(any).dst_access_mask(any)];
         unsafe {
             self.device.cmd_pipeline_barrier(
                 self.commands,
                 all,
                 all | vk::PipelineStageFlags::HOST,
-                Default::default(),
+                vk::DependencyFlags::empty(),
                 &memory,
                 &[],
                 images,
-            )
-        };
+            );
+        }
     }
 
-    pub fn stage<'a>(
-        &self,
-        stage: vk::ShaderStageFlags,
-        entry: &'a CStr,
-    ) -> vk::PipelineShaderStageCreateInfo<'a> {
-        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(self.shader).name(entry)
+    pub fn stage(&mut self, kind: vk::ShaderStageFlags, entry: Entry<'_>) -> Stage {
+        let wanted = vk::ShaderModuleCreateInfo::default().code(entry.code);
+        let module = create!(self, create_shader_module, destroy_shader_module, wanted);
+        Stage { kind, module, name: CString::new(entry.name).unwrap() }
     }
 
-    /// Takes over a pipeline, and binds it and the resources.
+    /// Takes over a pipeline, and binds it and the scene.
     pub fn bind(&mut self, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) {
-        let device = self.device;
+        let (device, commands, layout) = (self.device, self.commands, self.layout);
         self.cleanup.push(Box::new(move || unsafe { device.destroy_pipeline(pipeline, None) }));
         self.barrier(&[]);
+        let pushed = &self.scene.push_constants;
         unsafe {
-            device.cmd_bind_pipeline(self.commands, point, pipeline);
-            device.cmd_bind_descriptor_sets(self.commands, point, self.layout, 0, &self.sets, &[]);
+            device.cmd_bind_pipeline(commands, point, pipeline);
+            device.cmd_bind_descriptor_sets(commands, point, layout, 0, &self.sets, &[]);
+            if !pushed.is_empty() {
+                device.cmd_push_constants(commands, layout, vk::ShaderStageFlags::ALL, 0, pushed);
+            }
         }
     }
 
-    /// Runs the commands, updates the resources, and returns the contents of the other memories.
-    pub fn finish(self, resources: &mut [Resource]) -> Vec<Vec<u8>> {
+    /// Runs the commands, and returns what each memory then holds, in the order of placing.
+    pub fn finish(self) -> Vec<Vec<u8>> {
         let (device, commands) = (self.device, self.commands);
         self.barrier(&[]);
-        for (buffer, (image, aspect)) in
-            self.memories.iter().filter_map(|memory| Some((memory.buffer, memory.image?)))
-        {
-            unsafe {
-                device.cmd_copy_image_to_buffer(
-                    commands,
-                    image,
-                    vk::ImageLayout::GENERAL,
-                    buffer,
-                    &[region(aspect)],
-                )
-            };
+        for &Placed { buffer, len, image, .. } in &self.placed {
+            if let Some((image, shape)) = image
+                && !shape.is_multisampled
+            {
+                let regions = regions(shape, len);
+                unsafe {
+                    device.cmd_copy_image_to_buffer(commands, image, GENERAL, buffer, &regions);
+                }
+            }
         }
         self.barrier(&[]);
-        let mut contents: Vec<_> = unsafe {
-            let queue = CONTEXT.queue.lock().unwrap();
+        let contents = unsafe {
+            let queue = self.owner.queue.lock().unwrap();
             device.end_command_buffer(commands).unwrap();
-            device
-                .queue_submit(
-                    *queue,
-                    &[vk::SubmitInfo::default().command_buffers(&[commands])],
-                    vk::Fence::null(),
-                )
-                .unwrap();
+            let buffers = [commands];
+            let submission = vk::SubmitInfo::default().command_buffers(&buffers);
+            device.queue_submit(*queue, &[submission], vk::Fence::null()).unwrap();
             device.queue_wait_idle(*queue).unwrap();
-            self.memories
-                .iter()
-                .map(|memory| std::slice::from_raw_parts(memory.mapped, memory.len).to_vec())
-                .collect()
+            let read = |it: &Placed| std::slice::from_raw_parts(it.mapped, it.len).to_vec();
+            self.placed.iter().map(read).collect()
         };
-        self.cleanup.into_iter().rev().for_each(|destroy| destroy());
-        let others = contents.split_off(resources.len());
-        resources.iter_mut().zip(contents).for_each(|(resource, bytes)| resource.bytes = bytes);
-        others
+        for destroy in self.cleanup.into_iter().rev() {
+            destroy();
+        }
+        contents
     }
 }
 
-const EXTENT: vk::Extent3D = vk::Extent3D { width: SIZE, height: SIZE, depth: 1 };
+fn whole(shape: Image) -> vk::ImageSubresourceRange {
+    vk::ImageSubresourceRange::default()
+        .aspect_mask(shape.aspect())
+        .level_count(shape.levels)
+        .layer_count(shape.layers)
+}
 
-fn region(aspect: vk::ImageAspectFlags) -> vk::BufferImageCopy {
-    vk::BufferImageCopy::default()
-        .image_subresource(vk::ImageSubresourceLayers::default().aspect_mask(aspect).layer_count(1))
-        .image_extent(EXTENT)
+/// Where each level lies in `len` bytes.
+fn regions(shape: Image, len: usize) -> Vec<vk::BufferImageCopy> {
+    let texel_size = len / shape.texels_before(shape.levels);
+    let layers =
+        vk::ImageSubresourceLayers::default().aspect_mask(shape.aspect()).layer_count(shape.layers);
+    let region = |level| {
+        vk::BufferImageCopy::default()
+            .buffer_offset((texel_size * shape.texels_before(level)) as u64)
+            .image_subresource(layers.mip_level(level))
+            .image_extent(shape.extent(level))
+    };
+    (0..shape.levels).map(region).collect()
 }

@@ -4,17 +4,20 @@
 
 #![allow(unsafe_code, reason = "Vulkan is a C API")]
 
-mod draw;
+mod device;
 mod job;
+mod pipelines;
+pub mod scene;
 
 use ash::vk;
-pub use draw::{Frame, draw};
-use job::Job;
+use scene::{Descriptor, Drawing, Entry, Image, Memory, Sampling, Scene, Shape};
 
-use crate::checkers::{naga_spirv, spirv_val};
+use crate::checkers::{naga_spirv, spirv_val, to_words};
 
-/// The width and height of every image.
+/// The width and height of a [`Resource`]'s image, and of a [`Frame`].
 pub const SIZE: u32 = 4;
+
+const COLOR: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
 
 /// Something bound to a shader. After a run, `bytes` are what the shader left there.
 #[derive(Clone)]
@@ -42,25 +45,70 @@ impl Resource {
     }
 
     pub fn words(&self) -> Vec<u32> {
-        self.bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+        to_words(&self.bytes)
+    }
+
+    fn descriptor(&self) -> Descriptor {
+        let shape = match self.kind {
+            vk::DescriptorType::SAMPLED_IMAGE
+            | vk::DescriptorType::COMBINED_IMAGE_SAMPLER
+            | vk::DescriptorType::INPUT_ATTACHMENT
+            | vk::DescriptorType::STORAGE_IMAGE => Shape::Image(Image::flat(COLOR, SIZE)),
+            vk::DescriptorType::UNIFORM_TEXEL_BUFFER | vk::DescriptorType::STORAGE_TEXEL_BUFFER => {
+                Shape::TexelBuffer(COLOR)
+            }
+            _ => Shape::Buffer,
+        };
+        Descriptor {
+            set: self.group,
+            binding: self.binding,
+            kind: self.kind,
+            elements: vec![Memory { bytes: self.bytes.clone(), shape }],
+            sampling: Sampling::Nearest,
+        }
+    }
+}
+
+fn scene_of(resources: &[Resource]) -> Scene {
+    Scene { descriptors: resources.iter().map(Resource::descriptor).collect(), ..Scene::default() }
+}
+
+fn update(resources: &mut [Resource], contents: Vec<Vec<u8>>) {
+    for (resource, bytes) in resources.iter_mut().zip(contents) {
+        resource.bytes = bytes;
     }
 }
 
 pub fn dispatch(code: &[u32], entry: &str, workgroups: u32, resources: &mut [Resource]) {
-    let mut job = Job::new(code, resources);
-    let entry = std::ffi::CString::new(entry).unwrap();
-    let wanted = [vk::ComputePipelineCreateInfo::default()
-        .stage(job.stage(vk::ShaderStageFlags::COMPUTE, &entry))
-        .layout(job.layout)];
-    // SAFETY: every handle is the job's own, and its commands are being recorded.
-    unsafe {
-        let pipeline =
-            job.device.create_compute_pipelines(vk::PipelineCache::null(), &wanted, None).unwrap()
-                [0];
-        job.bind(vk::PipelineBindPoint::COMPUTE, pipeline);
-        job.device.cmd_dispatch(job.commands, workgroups, 1, 1);
-    }
-    job.finish(resources);
+    let contents = scene_of(resources).dispatch(Entry { code, name: entry }, workgroups);
+    update(resources, contents);
+}
+
+/// The pixels, row by row from the top.
+pub struct Frame {
+    /// All channels are -1 where nothing was drawn.
+    pub colors: Vec<[f32; 4]>,
+    /// 0.5 where nothing was drawn.
+    pub depths: Vec<f32>,
+}
+
+/// Draws three vertices with the entry points `place` and `paint`. The depth test always passes.
+pub fn draw(code: &[u32], resources: &mut [Resource]) -> Frame {
+    let mut contents = scene_of(resources).draw(&Drawing {
+        stages: vec![
+            (vk::ShaderStageFlags::VERTEX, Entry { code, name: "place" }),
+            (vk::ShaderStageFlags::FRAGMENT, Entry { code, name: "paint" }),
+        ],
+        vertices: 3,
+        first_instance: 0,
+        attributes: Vec::new(),
+        side: SIZE,
+        targets: vec![COLOR],
+    });
+    let floats = |bytes: &[u8]| to_words(bytes).into_iter().map(f32::from_bits).collect::<Vec<_>>();
+    let images = contents.split_off(resources.len());
+    update(resources, contents);
+    Frame { colors: floats(&images[0]).as_chunks().0.to_vec(), depths: floats(&images[1]) }
 }
 
 /// Runs two workgroups of `main` on a zeroed buffer at group 0, binding 0, and returns its words.
