@@ -1,4 +1,4 @@
-//! Our HLSL, judged by the real DXC. `.ci/dxc/run` sets it up and runs these tests.
+//! Our HLSL, judged by the real DXC. `.ci/dxc/setup` installs it.
 
 use std::fmt::Write;
 use std::process::Command;
@@ -12,7 +12,12 @@ use crate::corpus::CORPUS;
 use crate::shaders::{Shader, check_all, hlsl_options_for, tally};
 
 /// Compiles every entry point of each shader, with one start of DXC, and gives each one's errors.
-fn errors(outputs: &[&Output]) -> Vec<Vec<String>> {
+pub fn errors(outputs: &[&Output]) -> Vec<Vec<String>> {
+    errors_for(outputs, "6_6")
+}
+
+/// [`errors`] for another shader model, such as `6_8`.
+pub fn errors_for(outputs: &[&Output], model: &str) -> Vec<Vec<String>> {
     let (folder, mut jobs) = (tempfile::tempdir().unwrap(), String::new());
     for (index, output) in outputs.iter().enumerate() {
         std::fs::write(folder.path().join(format!("{index}.hlsl")), &output.text).unwrap();
@@ -22,11 +27,16 @@ fn errors(outputs: &[&Output]) -> Vec<Vec<String>> {
                 Stage::Fragment => (&entry.hlsl_name, "ps"),
                 _ => (&entry.hlsl_name, "cs"),
             };
-            writeln!(jobs, "{index}.hlsl -E {name} -T {profile}_6_6 -HV 2021 -enable-16bit-types")
-                .unwrap();
+            writeln!(
+                jobs,
+                "{index}.hlsl -E {name} -T {profile}_{model} -HV 2021 -enable-16bit-types"
+            )
+            .unwrap();
         }
     }
     let mut wine = Command::new("wine");
+    wine.env("WINEPREFIX", tool("dxc/prefix"));
+    wine.env("WINEDEBUG", "-all").env("WINEDLLOVERRIDES", "mscoree=;mshtml=");
     let answers =
         run(wine.arg(tool("dxc/compile.exe")).current_dir(folder.path()), jobs.as_bytes());
     let answers = String::from_utf8(answers.unwrap()).unwrap();
