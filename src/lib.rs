@@ -20,7 +20,8 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | write a pass | [`#[pass]`](macro@pass), [`Module::rewrite`], [`ir::Builder`] |
+//! | write a pass | [`#[pass]`](macro@pass), [`rules!`], [`Module::rewrite`], [`ir::Builder`] |
+//! | link a helper into a shader | [`Module::import`], [`Module::wrap_output`] |
 //! | compose passes | [`Pipeline`], [`pipeline!`], [`passes`] |
 //! | read and write shaders | [`Format`], or the module of each format |
 //! | test a pass | [`testing`], [`verify`], [`Pipeline::reduce`] |
@@ -29,13 +30,23 @@
 //! # Features
 //!
 //! `wgsl`, `spirv`, `glsl`, `hlsl` and `cli` are on by default. A crate that only defines passes
-//! can turn them off, and then builds without naga or clap. `naga31` adds conversion to and from
-//! naga's own IR. `linkme` registers passes through linkme, not inventory.
+//! can turn them off, and then builds without the readers, the writers or clap. `wgsl-macro` adds
+//! `wgsl!`, which builds the WGSL reader for the compiler too. `naga31` adds conversion to and from
+//! naga's own IR. `serde`, which `cli` turns on, makes what passes return serializable. `linkme`
+//! registers passes through linkme, not inventory.
 
 #[cfg(feature = "cli")]
 pub mod cli;
 mod directive;
 pub mod testing;
+
+#[cfg(feature = "wgsl-macro")]
+#[doc(hidden)]
+#[path = "wgsl_macro.rs"]
+pub mod __wgsl_macro;
+#[cfg(feature = "wgsl-macro")]
+#[doc(inline)]
+pub use __shaderpass_wgsl as wgsl;
 
 #[cfg(feature = "glsl")]
 pub use shaderpass_formats::glsl;
@@ -51,8 +62,8 @@ pub use shaderpass_formats::{Format, Includes, ReadOptions};
 #[doc(hidden)]
 pub use shaderpass_runtime::__private;
 pub use shaderpass_runtime::{
-    Diagnostic, Module, Pass, PassError, PassResult, Pipeline, analysis, eval, ir, limits, pass,
-    pipeline, preset, verify,
+    Diagnostic, Module, Pass, PassError, PassResult, Pipeline, Rules, analysis, eval, ir, limits,
+    pass, pipeline, preset, rules, verify,
 };
 
 /// The built-in passes.
@@ -64,6 +75,9 @@ pub mod passes {
 pub mod prelude {
     pub use shaderpass_passes::*;
     pub use shaderpass_runtime::prelude::*;
+
+    #[cfg(feature = "wgsl-macro")]
+    pub use crate::__shaderpass_wgsl as wgsl;
 }
 
 /// Compiles and runs the Rust in the manual.

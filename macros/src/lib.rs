@@ -4,6 +4,7 @@ mod option_enum;
 mod pass;
 mod pipeline;
 mod preset;
+mod rules;
 
 use proc_macro::TokenStream;
 
@@ -57,4 +58,10 @@ pub fn option_value(item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn checked_pipeline(input: TokenStream) -> TokenStream {
     pipeline::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_rules(input: TokenStream) -> TokenStream {
+    rules::expand::rules(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -10,9 +10,11 @@ pub mod eval;
 pub mod internals;
 pub mod ir;
 pub mod limits;
+mod link;
 pub mod pass;
 pub mod pipeline;
 mod reduce;
+pub mod rules;
 mod sir;
 mod validate;
 pub mod verify;
@@ -25,6 +27,7 @@ pub use diagnostic::Diagnostic;
 pub use ir::Module;
 pub use pass::{Pass, PassError, PassResult};
 pub use pipeline::Pipeline;
+pub use rules::Rules;
 pub use shaderpass_macros::{pass, preset};
 
 /// Builds a [`Pipeline`] of typed passes, and refuses at compile time an order that their
@@ -62,6 +65,7 @@ pub mod prelude {
     pub use crate::ir::*;
     pub use crate::pass::{OptionValue, Pass, PassError, PassResult};
     pub use crate::pipeline::{Pipeline, PipelineBuilder, Validation};
+    pub use crate::rules::Rules;
     pub use crate::verify::{Verdict, Verifier};
-    pub use crate::{pass, pipeline, preset};
+    pub use crate::{pass, pipeline, preset, rules};
 }

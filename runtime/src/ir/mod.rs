@@ -21,7 +21,8 @@ pub use instructions::views::{
     Override, Return, Store, Switch, Swizzle, Unary, Var, View,
 };
 pub use storage::constant::Constant;
-pub use storage::ids::{Block, Function, Id, Inst, Table, Type, Value};
+pub use storage::function_id::Function;
+pub use storage::ids::{Block, Id, Inst, Table, Type, Value};
 pub use storage::interface::IoField;
 pub use storage::io::{
     Attributes, Binding, Builtin, DiagnosticFilter, EarlyDepthTest, Interpolation, Io, Sampling,
@@ -39,10 +40,12 @@ pub use types::spaces::{AccessMode, AddressSpace};
 pub use types::structs::{Member, Predeclared};
 pub use types::texture::{Dimension, TexelFormat, Texture, TextureClass};
 
+pub(crate) use editing::copy::Recording;
 pub(crate) use instructions::fault::Fault;
 pub(crate) use instructions::typing::{Inferred, Typing};
 pub(crate) use keyword::keywords;
 pub(crate) use storage::ids::Slot;
 pub(crate) use storage::module::Def;
+pub(crate) use storage::origin::History;
 pub(crate) use storage::walk::Step;
 pub(crate) use types::interning::Traits;

@@ -80,14 +80,19 @@ impl Module {
         if !self.is_removed(inst) {
             diagnostic = diagnostic.with_detail(&context);
         }
-        diagnostic = diagnostic.at(self.source(), self.origin(inst), "");
+        for origin in self.origins(inst) {
+            diagnostic = diagnostic.at(self.source(), origin, "");
+        }
         if let Some(line) = self.histories[inst].edited_at {
             diagnostic = diagnostic.note(format_args!("last changed at {line}"));
         }
         for (&operand, spelling) in
             self.operands(inst).iter().zip(spellings).take(at_fault.end).skip(at_fault.start)
         {
-            let origin = self.origin_of(operand);
+            let origin = match self.def(operand) {
+                Some(def) => self.origins(def)[0],
+                None => self.origin_of(operand),
+            };
             if origin != Origin::Unknown {
                 diagnostic =
                     diagnostic.at(self.source(), origin, &format!("the operand {spelling}"));

@@ -208,6 +208,7 @@ impl Builder<'_> {
         callee: Function,
         args: impl IntoIterator<Item = impl Into<Operand>>,
     ) -> Option<Value> {
+        self.module.borrow().check_is_own(callee);
         let params = self.params(callee);
         let args = self.adapt_each(args, |index| params.get(index).map(|&param| self.ty(param)));
         self.result(self.emit(Op::Call(callee), &args, None))
@@ -221,7 +222,7 @@ impl Builder<'_> {
         args: impl IntoIterator<Item = impl Into<Operand>>,
     ) -> Option<Value> {
         let args: SmallVec<[Operand; 4]> = args.into_iter().map(Into::into).collect();
-        let hints = function.signature().hints(&self.module.borrow(), &args);
+        let hints = self.module.borrow().literal_types(function, &args);
         let args = self.adapt_each(args, |index| hints.get(index).copied().flatten());
         self.result(self.emit(Op::Builtin(function), &args, None))
     }

@@ -19,7 +19,9 @@ use crate::ir::{Block, Function, Inst, Module, Op, Origin, Position, Type, Value
 ///
 /// Its methods take `&self`, so calls nest. They infer result types, and Rust literals adapt (see
 /// [`Operand`]). An ill-typed request does not panic: the validator reports it, with the line that
-/// made it. The builder also offers the module's own methods for reading and editing.
+/// made it. What it builds has the [place](Module::place) in the shader of the instruction that
+/// it is built beside, or inside. It also offers all of the module's methods for reading, and most
+/// of those for editing.
 ///
 /// ```
 /// # use shaderpass_runtime::prelude::*;
@@ -33,7 +35,7 @@ use crate::ir::{Block, Function, Inst, Module, Op, Origin, Position, Type, Value
 /// # Ok::<(), shaderpass_runtime::Diagnostic>(())
 /// ```
 pub struct Builder<'m> {
-    /// Never borrowed while a caller's closure runs, so borrowing cannot fail.
+    /// Not borrowed while a caller's closure runs, unless that closure is given the module.
     module: RefCell<&'m mut Module>,
     position: Cell<Position>,
     origin: Option<Origin>,
@@ -110,6 +112,9 @@ impl Builder<'_> {
     #[track_caller]
     pub fn emit(&self, op: Op, operands: &[Value], ty: Option<Type>) -> Inst {
         let module = &mut **self.module.borrow_mut();
+        if let Op::Call(callee) = op {
+            module.check_is_own(callee);
+        }
         let place = module.resolve(self.position.get());
         let function = module.blocks[place.0].function;
         let result = match (Typing { module, operands, declared: ty, function }).infer(op) {
@@ -122,6 +127,13 @@ impl Builder<'_> {
         };
         let origin = self.origin.unwrap_or(Origin::Rust(Location::caller()));
         let inst = module.insert(place, op, operands, result, origin);
+        let neighbour = match self.position.get() {
+            Position::Before(neighbour) | Position::After(neighbour) => Some(neighbour),
+            Position::Start(block) | Position::End(block) => module.owner(block),
+        };
+        if let (None, Some(neighbour)) = (self.origin, neighbour) {
+            module.share_place(neighbour, inst);
+        }
         if let Position::After(_) | Position::Start(_) = self.position.get() {
             self.position.set(Position::After(inst));
         }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Literal, Module, Scalar, Type, Value};
+use crate::ir::{BuiltinFn, Literal, Module, Scalar, Type, Value};
 
 /// A [`Value`], or a Rust number or `bool`, or an array of two to four of those.
 ///
@@ -34,7 +34,7 @@ impl Number {
                 Literal::int(scalar, value as i128)
             }
             Self::Float(value) => Literal::float(scalar, value),
-            Self::Exact(literal) => Some(literal).filter(|literal| literal.scalar() == scalar),
+            Self::Exact(literal) => (literal.scalar() == scalar).then_some(literal),
         }
     }
 
@@ -95,6 +95,17 @@ impl Operand {
         };
         let value = adapted.and_then(&mut build).or_else(|| build(own));
         value.unwrap_or_else(|| module.zero(Type::INVALID))
+    }
+}
+
+impl Module {
+    /// The type that a literal takes in each position of a call.
+    pub(crate) fn literal_types(
+        &self,
+        function: BuiltinFn,
+        args: &[Operand],
+    ) -> SmallVec<[Option<Type>; 8]> {
+        function.signature().hints(self, args)
     }
 }
 

@@ -316,8 +316,14 @@ impl Module {
     /// Adds an operand after the others, such as an argument for a new parameter.
     #[track_caller]
     pub fn push_operand(&mut self, inst: Inst, value: Value) {
+        self.insert_operand(inst, self.operands(inst).len(), value);
+    }
+
+    #[track_caller]
+    pub(super) fn insert_operand(&mut self, inst: Inst, index: usize, value: Value) {
         self.begin_edit(inst);
-        let operands = [self.operands(inst), &[value]].concat();
+        let mut operands = self.operands(inst).to_vec();
+        operands.insert(index, value);
         self.detach_operands(inst);
         self.attach_operands(inst, &operands);
     }

@@ -1,5 +1,8 @@
 //! Changing what is there.
 
+pub(super) mod copy;
 pub(super) mod edit;
 pub(super) mod inline;
+mod retype;
 pub(super) mod rewrite;
+mod stage_io;

@@ -11,7 +11,8 @@ impl Module {
     ///   are skipped, and those that `visit` builds are not visited.
     /// - The builder inserts after the visited instruction, or before it if it is a terminator.
     /// - A returned value replaces the uses that the result had before the call, so it may itself
-    ///   use the old result. If it is new, it inherits the name.
+    ///   use the old result. If it is new, it inherits the name. All that `visit` built inherits
+    ///   the place in the shader, and `precise` and `relaxed_precision`.
     /// - An instruction with effects stays unless `visit` removes it. One without goes when the
     ///   rewrite leaves it unused, and building one that is never used is no edit.
     ///
@@ -65,6 +66,7 @@ impl Module {
             let old = self.result(inst);
             if let (Some(old), Some(new)) = (old, replacement) {
                 self.replace_uses_where(old, new, |user| user.index() < built_from);
+                self.hand_precision_on(old, built_from);
                 if self.def(new).is_some_and(|def| def.index() >= built_from) {
                     self.move_name(old, new);
                     // An author's unused `let` or `_ = x` is rewritten, not dropped.
@@ -100,6 +102,18 @@ impl Module {
         }
         if !edited && built.clone().all(|inst| self.is_removed(inst)) {
             (self.revision.now, self.revision.lasting_edits) = (revision, lasting_edits);
+        }
+    }
+
+    /// Gives the results of the instructions from a position on the precision of the one that they replace.
+    pub(crate) fn hand_precision_on(&mut self, old: Value, built_from: usize) {
+        let function = self.def(old).and_then(|def| self.function_of(def));
+        for inst in (built_from..self.insts.len()).map(Inst::at) {
+            if let Some(result) = self.result(inst)
+                && self.function_of(inst) == function
+            {
+                self.copy_precision(old, result);
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ impl Module {
     }
 
     pub(crate) fn function_iter(&self) -> impl Iterator<Item = Function> {
-        let all = (0..self.functions.len()).map(Function::at);
+        let all = (0..self.functions.len()).map(|index| self.function_at(index));
         all.filter(|&function| !self.functions[function].removed)
     }
 
@@ -109,7 +109,7 @@ impl Module {
     #[track_caller]
     pub fn add_function(&mut self, name: &str, result: Option<Type>) -> Function {
         self.revision.touch();
-        let function = Function::at(self.functions.len());
+        let function = self.function_at(self.functions.len());
         let body = BlockData { function: Some(function), ..BlockData::default() };
         self.functions.push(FunctionData {
             name: self.symbols.declare_fresh(name),
@@ -234,6 +234,7 @@ impl Module {
     #[track_caller]
     #[inline]
     pub(in crate::ir) fn check_function(&self, function: Function) {
+        self.check_is_own(function);
         let removed = self.functions[function].removed;
         assert!(!removed, "cannot edit `{}`, which was removed", self.function_name(function));
     }

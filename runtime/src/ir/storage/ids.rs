@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut, Range};
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Sealed: Sized {
         /// The position plus one, which is how an id is stored. Arenas and tables leave their first
         /// place unused, so that looking an id up needs no arithmetic.
@@ -74,8 +74,6 @@ ids! {
     pub Inst = "inst";
     /// A list of instructions. Each but the module's root block ends in a terminator.
     pub Block = "block";
-    /// A function. One with a [`Stage`](crate::ir::Stage) is an entry point.
-    pub Function = "function";
     /// A type. Types are interned, so equal ids mean equal types. Scalars, vectors and matrices
     /// have the same id in every module.
     pub Type = "type";

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use crate::analysis::CallGraph;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    AccessMode, AddressSpace, Binding, Function, Io, Module, Op, Override, Pointer, Position,
-    Table, Type, TypeKind, Value,
+    AccessMode, AddressSpace, ArrayLength, Binding, Function, Io, Literal, Module, Op, Override,
+    Pointer, Position, Stage, Table, Texture, Type, TypeKind, Value,
 };
 
 /// One input or output of an entry point: a parameter, the result, or a member of either.
@@ -30,6 +30,23 @@ pub struct IoField {
 impl IoField {
     fn is(&self, wanted: Io) -> bool {
         (self.io.builtin, self.io.location) == (wanted.builtin, wanted.location)
+            && (wanted.blend_source.is_none() || wanted.blend_source == self.io.blend_source)
+            && (wanted.component.is_none() || wanted.component == self.io.component.or(Some(0)))
+    }
+}
+
+impl Io {
+    /// `@location(0) @blend_src(source)`: one of the two colours of dual-source blending.
+    pub const fn blend_source(source: u32) -> Self {
+        Self { blend_source: Some(source), ..Self::location(0) }
+    }
+}
+
+impl Texture {
+    /// The same texture as an array of layers.
+    #[must_use]
+    pub const fn with_layers(self) -> Self {
+        Self { arrayed: true, ..self }
     }
 }
 
@@ -89,6 +106,11 @@ impl Module {
         self.outputs(entry).into_iter().find(|field| field.is(wanted))
     }
 
+    /// The entry points of one stage.
+    pub fn entry_points_of(&self, stage: Stage) -> Vec<Function> {
+        self.function_iter().filter(|&function| self.stage(function) == Some(stage)).collect()
+    }
+
     /// The entry point with this name. The error lists those that there are.
     pub fn find_entry_point(&self, name: &str) -> Result<Function, Diagnostic> {
         let found = self.find_function(name).filter(|&function| self.stage(function).is_some());
@@ -124,6 +146,13 @@ impl Module {
         vars.filter_map(|inst| self.result(inst)).collect()
     }
 
+    /// The module-scope variables of one address space.
+    pub fn globals_in(&self, space: AddressSpace) -> Vec<Value> {
+        let mut globals = self.globals();
+        globals.retain(|&var| self.target(var).is_some_and(|to| to.space == space));
+        globals
+    }
+
     /// Each entry point, with the module-scope variables that pass a test and that it uses, by
     /// itself or through calls. They are in the order of declaration.
     pub fn globals_used_by_entry_points(
@@ -149,7 +178,7 @@ impl Module {
     #[track_caller]
     pub fn add_global(&mut self, name: &str, space: AddressSpace, ty: Type) -> Value {
         let pointer = self.pointer_type(space, ty);
-        self.declare_global(name, pointer)
+        self.declare(name, Op::Var, &[], pointer)
     }
 
     /// Declares a resource at the lowest free binding of a group: a read-write storage buffer for
@@ -164,18 +193,41 @@ impl Module {
             let (space, access) = (AddressSpace::Storage, AccessMode::ReadWrite);
             ty = self.intern_type(TypeKind::Pointer(Pointer { space, pointee: ty, access }));
         }
-        let var = self.declare_global(name, ty);
+        let var = self.declare(name, Op::Var, &[], ty);
         self.edit_attributes(var, |attributes| {
             attributes.binding = Some(Binding { group, binding })
         });
         var
     }
 
+    /// Declares a uniform buffer at the lowest free binding of a group, and returns its address.
     #[track_caller]
-    fn declare_global(&mut self, name: &str, ty: Type) -> Value {
-        let root = self.root();
-        let var = self.builder(Position::End(root)).value(Op::Var, &[], Some(ty));
-        self.values[var].name = Some(self.symbols.declare_fresh(name));
-        var
+    pub fn add_uniform(&mut self, name: &str, group: u32, ty: Type) -> Value {
+        let pointer = self.pointer_type(AddressSpace::Uniform, ty);
+        self.add_resource(name, group, pointer)
+    }
+
+    /// Declares an override of the type of its default. A name that is taken gets a suffix.
+    #[track_caller]
+    pub fn add_override(&mut self, name: &str, default: impl Into<Literal>) -> Value {
+        let default = self.constant(default);
+        self.declare(name, Op::Override, &[default], self.ty(default))
+    }
+
+    /// The type of a texture.
+    pub fn texture_type(&mut self, texture: Texture) -> Type {
+        self.intern_type(TypeKind::Texture(texture))
+    }
+
+    /// The type of several resources at one binding.
+    pub fn binding_array_type(&mut self, element: Type, length: impl Into<ArrayLength>) -> Type {
+        self.intern_type(TypeKind::BindingArray { element, length: length.into() })
+    }
+
+    #[track_caller]
+    fn declare(&mut self, name: &str, op: Op, operands: &[Value], ty: Type) -> Value {
+        let value = self.builder(Position::End(self.root())).value(op, operands, Some(ty));
+        self.values[value].name = Some(self.symbols.declare_fresh(name));
+        value
     }
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod constant;
 pub(super) mod function;
+pub(super) mod function_id;
 pub(super) mod ids;
 pub(super) mod interface;
 pub(super) mod io;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constant::Constants;
+use super::function_id::Mark;
 use super::ids::{Arena, Run, Slot, Symbol};
 use super::origin::History;
 use super::revision::Clock;
@@ -19,6 +20,7 @@ use crate::ir::{
     Attributes, Block, DiagnosticFilter, EarlyDepthTest, Function, Inst, Io, Op, Origin, Revision,
     Source, Stage, Type, Value,
 };
+use crate::link::Imports;
 use crate::pass::Journal;
 
 /// A shader: types, constants, a root block of variables and overrides, and functions.
@@ -38,7 +40,8 @@ use crate::pass::Journal;
 /// # Ok::<(), shaderpass_runtime::Diagnostic>(())
 /// ```
 ///
-/// Ids belong to the module that made them, and to its clones.
+/// Ids belong to the module that made them, and to its clones. In any other they name something
+/// else, or nothing. [`import`](Self::import) is the way from one module to another.
 #[derive(Clone)]
 pub struct Module {
     pub(crate) types: Types,
@@ -64,6 +67,8 @@ pub struct Module {
     pub(crate) filters: FxHashMap<Option<Function>, Vec<DiagnosticFilter>>,
     pub(crate) extensions: Vec<String>,
     pub(crate) source: Option<Arc<Source>>,
+    pub(crate) imports: Imports,
+    pub(crate) mark: Mark,
     pub(crate) revision: Clock,
     pub(crate) cache: Cache,
     pub(crate) journal: Journal,
@@ -167,6 +172,8 @@ impl Module {
             filters: FxHashMap::default(),
             extensions: Vec::new(),
             source: None,
+            imports: Imports::default(),
+            mark: Mark::new(),
             revision: Clock::new(),
             cache: Cache::default(),
             journal: Journal::default(),

@@ -47,8 +47,16 @@ impl History {
         }
     }
 
+    /// The same history, in a source whose offsets are this much higher.
+    pub fn shifted(self, shift: u32) -> Self {
+        match self.bytes {
+            NOWHERE => self,
+            bytes => Self { bytes: bytes.map(|offset| offset.saturating_add(shift)), ..self },
+        }
+    }
+
     #[inline]
-    fn origin(self) -> Origin {
+    pub fn origin(self) -> Origin {
         match self.bytes {
             NOWHERE => self.built_at.map_or(Origin::Unknown, Origin::Rust),
             [start, end] => Origin::Shader { start, end },
@@ -75,6 +83,12 @@ impl Module {
     /// ```
     pub fn place(&self, inst: Inst) -> Option<Place> {
         self.source()?.place(self.origin(inst))
+    }
+
+    /// Gives an instruction the place in the shader that another has.
+    #[inline]
+    pub(crate) fn share_place(&mut self, from: Inst, to: Inst) {
+        self.histories[to].bytes = self.histories[from].bytes;
     }
 
     /// Both answers to where an instruction came from, where it has two: first the line of Rust

@@ -1,6 +1,6 @@
 //! Reading values, instructions and blocks.
 
-use std::iter::successors;
+use std::iter::{once, successors};
 
 use super::ids::Slot;
 use super::module::Def;
@@ -165,6 +165,12 @@ impl Module {
     /// The blocks of an `if` (true, false), a `loop` (body, continuing) or a `switch` (its cases).
     pub fn blocks(&self, inst: Inst) -> Vec<Block> {
         self.child_blocks(inst).collect()
+    }
+
+    /// The body of a function, and every block inside it.
+    pub fn all_blocks(&self, function: Function) -> Vec<Block> {
+        let body = self.body(function);
+        once(body).chain(self.walk(body).flat_map(|inst| self.child_blocks(inst))).collect()
     }
 
     pub(crate) fn child_blocks(&self, inst: Inst) -> impl Iterator<Item = Block> {

@@ -2,7 +2,7 @@
 
 use std::iter::{once, successors};
 
-use crate::ir::{BinaryOp, Block, BuiltinFn, Function, Inst, Lanes, Module, Op, UnaryOp};
+use crate::ir::{BinaryOp, Block, BuiltinFn, Inst, Lanes, Module, Op, UnaryOp};
 
 /// One event of a walk.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl Module {
             Op::Binary(_) => BinaryOp::ALL.iter().any(|&it| test(Op::Binary(it))),
             Op::Builtin(_) => BuiltinFn::ALL.iter().any(|&it| test(Op::Builtin(it))),
             Op::Swizzle(_) => Lanes::all().any(|it| test(Op::Swizzle(it))),
-            Op::Call(_) => (0..self.functions.len()).any(|it| test(Op::Call(Function::at(it)))),
+            Op::Call(_) => (0..self.functions.len()).any(|it| test(Op::Call(self.function_at(it)))),
             _ => test(op),
         }
     }
