@@ -1,24 +1,47 @@
 //! Rewrites that hold for every value of the operands, to the bit.
 
+use std::sync::LazyLock;
+
 use shaderpass::prelude::*;
+
+/// The identities of operators. `x + 0` is not one for floats, since it changes a negative zero.
+static IDENTITIES: LazyLock<Rules> = LazyLock::new(|| {
+    rules! {
+        -(-x) => x;
+        !(!x) => x;
+        ~(~x) => x;
+        x + 0 => x where x: int;
+        x - 0 => x;
+        x * 1 => x;
+        x / 1 => x;
+        x & true => x;
+        x | false => x;
+        x | 0 => x;
+        x ^ 0 => x;
+        x << 0 => x;
+        x >> 0 => x;
+        select(x, _, false) => x;
+        select(_, x, true) => x;
+        select(x, x, _) => x;
+    }
+});
 
 /// A simpler value for the result of an instruction. New instructions go before it.
 pub fn simplify(b: &Builder<'_>, inst: Inst, ty: Type) -> Option<Value> {
-    let (op, operands) = (b.op(inst), b.operands(inst));
-    let same = |value: Value| Some(value).filter(|&it| b.ty(it) == ty);
-    let inner = |wanted: Op| {
-        b.def(operands[0]).filter(|&def| b.op(def) == wanted).map(|def| b.operands(def)[0])
-    };
+    match b.op(inst) {
+        Op::Unary(_) | Op::Binary(_) | Op::Builtin(_) => IDENTITIES.replacement(b, inst),
+        op => restructure(b, inst, op, ty),
+    }
+}
+
+/// What a rule cannot say: it holds for any type, path or number of parts.
+fn restructure(b: &Builder<'_>, inst: Inst, op: Op, ty: Type) -> Option<Value> {
+    let operands = b.operands(inst);
+    let same = |value: Value| (b.ty(value) == ty).then_some(value);
     match op {
         Op::Let => Some(operands[0]),
         Op::Convert => same(operands[0]),
-        Op::Bitcast => same(operands[0]).or_else(|| same(inner(op)?)),
-        Op::Unary(_) => inner(op),
-        Op::Binary(operator) => neutral(b, operator, operands[0], operands[1]).and_then(same),
-        Op::Builtin(BuiltinFn::Select) => match b.as_literal(operands[2]) {
-            Some(condition) => Some(operands[usize::from(!condition.is_zero())]),
-            None => (operands[0] == operands[1]).then_some(operands[0]),
-        },
+        Op::Bitcast => same(operands[0]).or_else(|| same(b.def_as::<Bitcast>(operands[0])?.value)),
         Op::Access => access(b, operands[0], &operands[1..]),
         Op::Swizzle(picks) => {
             let lanes = picks.as_slice().iter().map(|&lane| source(b, operands[0], lane.into()));
@@ -30,7 +53,7 @@ pub fn simplify(b: &Builder<'_>, inst: Inst, ty: Type) -> Option<Value> {
             };
             gather(b, inst, ty, &operands.iter().flat_map(of).collect::<Vec<_>>())
         }
-        Op::Construct => {
+        Op::Construct if !ty.is_vector() => {
             let Access { base, .. } = b.def_as(operands[0])?;
             let is_own_part = |(index, &part): (u32, &Value)| {
                 b.def_as::<Access>(part).is_some_and(|it| {
@@ -39,29 +62,10 @@ pub fn simplify(b: &Builder<'_>, inst: Inst, ty: Type) -> Option<Value> {
                         && b.as_index(it.indices[0]) == Some(index)
                 })
             };
-            same(base).filter(|_| !ty.is_vector() && (0..).zip(&operands).all(is_own_part))
+            (b.ty(base) == ty && (0..).zip(&operands).all(is_own_part)).then_some(base)
         }
         _ => None,
     }
-}
-
-/// The operand that is left where the other changes nothing. `x + 0.0` changes a negative zero.
-fn neutral(b: &Builder<'_>, operator: BinaryOp, lhs: Value, rhs: Value) -> Option<Value> {
-    use BinaryOp::*;
-    let scalar = b.ty(lhs).scalar()?;
-    let is_one = |value| {
-        !b.ty(value).is_matrix()
-            && b.constant_lanes(value).is_some_and(|all| all.iter().all(|it| it.as_number() == 1.0))
-    };
-    let is_neutral = |value| match operator {
-        Mul | Div => is_one(value),
-        BitAnd => scalar == Scalar::Bool && is_one(value),
-        Add if scalar.is_float() => false,
-        Add | Sub | BitOr | BitXor | Shl | Shr => b.is_zero(value),
-        _ => false,
-    };
-    let commutes = matches!(operator, Add | Mul | BitAnd | BitOr | BitXor);
-    if is_neutral(rhs) { Some(lhs) } else { (commutes && is_neutral(lhs)).then_some(rhs) }
 }
 
 fn access(b: &Builder<'_>, base: Value, indices: &[Value]) -> Option<Value> {
@@ -125,4 +129,9 @@ fn gather(b: &Builder<'_>, inst: Inst, ty: Type, lanes: &[Source]) -> Option<Val
     }
     let is_of_scalars = b.op(inst) != Op::Construct && lanes.iter().all(|(_, lane)| lane.is_none());
     is_of_scalars.then(|| b.construct(ty, lanes.iter().map(|&(scalar, _)| scalar)))
+}
+
+#[test]
+fn the_identities_hold_to_the_bit() {
+    IDENTITIES.check_exactly().unwrap();
 }
