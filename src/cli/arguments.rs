@@ -17,6 +17,7 @@ Examples:
   shaderpass run scene.wgsl -p 'truncate_interstage_variables(locations=[0, 2])' --print-changed
   shaderpass run scene.wgsl --entry paint --override gain=2 -o paint.spv
   shaderpass run shaders/ -p optimize --verify --to hlsl --out-dir build/
+  shaderpass run lit.frag -D SHADOWS -D LIGHTS=4 -I include/ -o lit.spv
   shaderpass explain shader_io_spirv";
 
 const EVAL_EXAMPLES: &str = "\
@@ -77,9 +78,8 @@ pub struct Run {
     /// How many files to work on at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
-    /// The format of the input [default: by its extension]
-    #[arg(long, value_name = "FORMAT")]
-    pub from: Option<InputFormat>,
+    #[command(flatten)]
+    pub reading: Reading,
     /// The format of the result [default: by its extension, or ir]
     #[arg(long, value_name = "FORMAT")]
     pub to: Option<OutputFormat>,
@@ -89,6 +89,9 @@ pub struct Run {
     /// Replace an override, by its name or its id, with a number, true or false
     #[arg(long = "override", value_name = "NAME=VALUE", value_parser = assignment)]
     pub overrides: Vec<(String, f64)>,
+    /// Write what each pass returned, counted and said to this file
+    #[arg(long, value_name = "FILE.json")]
+    pub results: Option<PathBuf>,
 
     /// Show the pipeline, with presets expanded, and the lowering that follows it
     #[arg(long, help_heading = "Debugging")]
@@ -114,6 +117,23 @@ pub struct Run {
     pub spirv: SpirvFlags,
     #[command(flatten, next_help_heading = "HLSL output")]
     pub hlsl: HlslFlags,
+}
+
+/// How shaders are read.
+#[derive(Args, Clone)]
+pub struct Reading {
+    /// The format of the input [default: by its extension]
+    #[arg(long, value_name = "FORMAT")]
+    pub from: Option<InputFormat>,
+    /// Fail on a warning, and write no shader
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Define a macro, as 1 unless a value is given
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = define, help_heading = "GLSL input")]
+    pub defines: Vec<(String, String)>,
+    /// Let #include search this folder, after that of the including file
+    #[arg(short = 'I', value_name = "DIR", help_heading = "GLSL input")]
+    pub include_folders: Vec<PathBuf>,
 }
 
 /// The pipeline, and how it is checked.
@@ -153,12 +173,21 @@ pub struct VerifyFlags {
 
 impl VerifyFlags {
     pub fn verifier(&self) -> Option<Verifier> {
-        let mut verifier =
-            self.seed.into_iter().fold(Verifier::new().strict(self.strict), Verifier::seed);
-        verifier = self.runs.into_iter().fold(verifier, Verifier::runs);
-        verifier = self.tolerance.into_iter().fold(verifier, Verifier::tolerance);
         let is_tuned = self.seed.is_some() || self.runs.is_some() || self.tolerance.is_some();
-        (self.verify || self.strict || is_tuned).then_some(verifier)
+        if !(self.verify || self.strict || is_tuned) {
+            return None;
+        }
+        let mut verifier = Verifier::new().strict(self.strict);
+        if let Some(seed) = self.seed {
+            verifier = verifier.seed(seed);
+        }
+        if let Some(runs) = self.runs {
+            verifier = verifier.runs(runs);
+        }
+        if let Some(tolerance) = self.tolerance {
+            verifier = verifier.tolerance(tolerance);
+        }
+        Some(verifier)
     }
 }
 
@@ -167,9 +196,8 @@ pub struct Eval {
     /// The shader, or - for standard input
     #[arg(value_name = "INPUT")]
     pub shader: PathBuf,
-    /// The format of the shader [default: by its extension]
-    #[arg(long, value_name = "FORMAT")]
-    pub from: Option<InputFormat>,
+    #[command(flatten)]
+    pub reading: Reading,
     /// The passes to run first
     #[arg(short, long)]
     pub pipeline: Vec<String>,
@@ -203,9 +231,8 @@ pub struct Eval {
 pub struct Reduce {
     /// The shader, or a reproducer
     pub input: PathBuf,
-    /// The format of the input [default: by its extension]
-    #[arg(long, value_name = "FORMAT")]
-    pub from: Option<InputFormat>,
+    #[command(flatten)]
+    pub reading: Reading,
     /// Write the reproducer to this file, not to standard output
     #[arg(short, long, value_name = "FILE.sir")]
     pub output: Option<PathBuf>,
@@ -260,15 +287,27 @@ fn pair(text: &str) -> Result<(String, String), String> {
     Ok((name.to_owned(), value.to_owned()))
 }
 
+fn define(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if !is_name {
+        return Err("expected NAME or NAME=VALUE, with a name of letters, digits and `_`");
+    }
+    if value.contains(['\n', '\r']) {
+        return Err("the value of a macro is one line");
+    }
+    Ok((name.to_owned(), value.to_owned()))
+}
+
 pub fn number(text: &str) -> Result<f64, String> {
-    let hexadecimal =
-        text.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
-    let number = text
-        .parse::<bool>()
-        .ok()
-        .map(f64::from)
-        .or(hexadecimal.map(f64::from))
-        .or(text.parse().ok());
+    if let Ok(truth) = text.parse::<bool>() {
+        return Ok(truth.into());
+    }
+    let number = match text.strip_prefix("0x") {
+        Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
+        None => text.parse().ok(),
+    };
     number.ok_or_else(|| format!("`{text}` is not a number, true or false"))
 }
 

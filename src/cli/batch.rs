@@ -1,94 +1,75 @@
 //! `shaderpass run` on many files, with `--out-dir`.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::num::NonZero;
 use std::path::Path;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::OnceLock;
 
-use anstyle::AnsiColor;
-use indicatif::ProgressBar;
-
-use super::messages::{held_back, log, say};
-use super::plan::{self, Job};
+use super::parallel::{self, Ending};
+use super::plan::{self, Output, Plan};
+use super::results::{self, Record};
 use super::run::Task;
-use super::{Failure, files, panics};
-
-/// As much as the main thread has, so that a pass that runs alone runs here too.
-const STACK: usize = 8 << 20;
-
-/// Prints each file's messages in the order of the files, whichever is done first.
-#[derive(Default)]
-struct Printer {
-    next: usize,
-    waiting: BTreeMap<usize, String>,
-    failed: usize,
-}
+use super::{Failure, files, messages, panics};
 
 pub fn run(task: &Task<'_>, folder: &Path) -> Result<(), Failure> {
-    let plan = plan::make(task.arguments, task.to, folder)?;
-    let jobs = &plan.jobs;
-    // The largest first, so that no core is left with one at the end.
-    let mut order: Vec<_> = (0..jobs.len()).collect();
-    order.sort_by_key(|&index| Reverse(jobs[index].size >> 14));
-    let (taken, printer, bar) =
-        (AtomicUsize::new(0), Mutex::new(Printer::default()), ProgressBar::new(jobs.len() as u64));
-    let work = || {
-        while let Some(&index) = order.get(taken.fetch_add(1, Ordering::Relaxed)) {
-            let (is_done, messages) = held_back(|| attempt(task, &jobs[index]));
-            let Ok(mut printer) = printer.lock() else { return };
-            let Printer { next, waiting, failed } = &mut *printer;
-            *failed += usize::from(!is_done);
-            waiting.insert(index, messages);
-            while let Some(messages) = waiting.remove(next) {
-                *next += 1;
-                messages.strip_suffix('\n').into_iter().for_each(|it| bar.suspend(|| log(it)));
-            }
-            bar.inc(1);
-        }
+    let arguments = task.arguments;
+    let plan = plan::make(arguments, task.to, folder)?;
+    let earlier = match plan.earlier_results {
+        0 => String::new(),
+        count => format!("; {count} results of an earlier run not read"),
     };
-    let cores = task.arguments.jobs.or_else(|| std::thread::available_parallelism().ok());
-    std::thread::scope(|scope| {
-        // If a thread cannot be had, the others do its share.
-        for _ in 1..cores.map_or(1, NonZero::get).min(jobs.len()) {
-            _ = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
-        }
-        work();
-    });
-    bar.finish_and_clear();
-
-    let (failed, all) = (printer.lock().map_or(jobs.len(), |it| it.failed), jobs.len());
-    let skipped = if plan.skipped == 0 {
-        String::new()
-    } else {
-        format!("; {} of other kinds skipped", plan.skipped)
-    };
-    let summary =
-        format!("{} of {all} files written to {}{skipped}", all - failed, folder.display());
-    if failed > 0 {
-        return Err(Failure::failed(format!("{failed} failed; {summary}")));
+    parallel::require_shaders(&plan.search, &arguments.inputs, &earlier)?;
+    if let Some(path) = &arguments.results {
+        refuse_overwriting(path, &plan)?;
     }
-    say(AnsiColor::Green, "done", summary);
+
+    let records: Vec<_> = plan.outputs.iter().map(|_| OnceLock::new()).collect();
+    let tally = parallel::each(&plan.search, &task.reader, arguments.jobs, |index| {
+        let (input, output) = (&plan.search.found[index].path, &plan.outputs[index]);
+        let mut record = Record::new(input, Some(&output.path));
+        let outcome = panics::caught(|| {
+            task.translate(input, &mut record, &mut |bytes, _| deliver(input, output, bytes))
+        });
+        if arguments.results.is_some() {
+            _ = records[index].set(record.to_json(outcome.as_ref().err()));
+        }
+        outcome
+    });
+
+    if let Some(path) = &arguments.results {
+        let mut inputs = Vec::new();
+        for (record, &ending) in records.into_iter().zip(&tally.endings) {
+            if ending != Ending::Included {
+                inputs.extend(record.into_inner());
+            }
+        }
+        files::write(path, results::document(inputs).as_bytes())?;
+    }
+    let summary = tally.summary(&format!("written to {}", folder.display())) + &earlier;
+    if tally.failed > 0 {
+        return Err(Failure::failed(summary));
+    }
+    messages::success("done", summary);
     Ok(())
 }
 
-fn attempt(task: &Task<'_>, job: &Job) -> bool {
-    let mut deliver = |bytes: &[u8]| files::write_in_new_folder(&job.output, bytes);
-    let outcome = panics::caught(|| task.translate(&job.input, &mut deliver));
-    let name = job.input.display().to_string();
-    match &outcome {
-        Err(it) if it.message.contains(&name) => say(AnsiColor::Red, "error", &it.message),
-        Err(it) => say(AnsiColor::Red, "error", format_args!("{name}: {}", it.message)),
-        Ok(()) if job.was_renamed => {
-            let output = job.output.display();
-            say(
-                AnsiColor::Cyan,
-                "note",
-                format_args!("{name} is written to {output}, since its usual name is taken"),
-            );
-        }
-        Ok(()) => {}
+fn deliver(input: &Path, output: &Output, bytes: &[u8]) -> Result<(), Failure> {
+    let path = output.path.display();
+    // A pipe that no one reads would hold up the whole run.
+    if files::is_special(&output.path) {
+        return Err(Failure::failed(format!("cannot write {path}: it is not a regular file")));
     }
-    outcome.is_ok()
+    if output.heading.is_empty() {
+        files::write_in_new_folder(&output.path, bytes)?;
+    } else {
+        files::write_in_new_folder(&output.path, &[output.heading.as_bytes(), bytes].concat())?;
+    }
+    if output.was_renamed {
+        let input = input.display();
+        messages::note(format_args!("{input} is written to {path}, since its usual name is taken"));
+    }
+    Ok(())
+}
+
+fn refuse_overwriting(results: &Path, plan: &Plan) -> Result<(), Failure> {
+    let inputs = plan.search.found.iter().map(|it| &*it.path);
+    files::refuse_second_purpose(results, inputs.chain(plan.outputs.iter().map(|it| &*it.path)))
 }

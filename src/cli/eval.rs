@@ -1,11 +1,9 @@
 //! `shaderpass eval`.
 
-use anstyle::AnsiColor;
-
 use super::arguments::Eval;
-use super::input::Input;
-use super::messages::say;
-use super::{Failure, files};
+use super::input::Reader;
+use super::messages::Warnings;
+use super::{Failure, files, trace};
 use crate::eval::Inputs;
 use crate::ir::{Binding, Builtin, Io};
 use crate::pipeline::PipelineBuilder;
@@ -14,14 +12,23 @@ use crate::{Module, Pipeline};
 pub fn run(arguments: &Eval) -> Result<(), Failure> {
     let steps = arguments.pipeline.iter().fold(Pipeline::builder(), PipelineBuilder::pass);
     let (pipeline, inputs) = (steps.build().map_err(Failure::usage)?, inputs(arguments)?);
-    let input = Input::open(&arguments.shader, arguments.from)?;
-    let (module, _) = pipeline.transform(input.parse()?).map_err(Failure::failed)?;
-    let entry =
-        arguments.entry.clone().map_or_else(|| only_entry_point(&input.name, &module), Ok)?;
+    let reader = Reader::for_one(&arguments.reading, &arguments.shader)?;
+    let input = reader.open(&arguments.shader)?;
+    let warnings = Warnings::new(arguments.reading.deny_warnings);
+    let (module, diagnostics) = input.parse()?;
+    warnings.add_diagnostics(&diagnostics);
+    let (module, _) = pipeline
+        .transform_with_hook(module, |event, _| trace::print_remarks(event, &warnings))
+        .map_err(Failure::failed)?;
+    let entry = match &arguments.entry {
+        Some(name) => name.clone(),
+        None => only_entry_point(&input.name, &module)?,
+    };
     let outputs = inputs.run(&module, &entry).map_err(Failure::failed)?;
     if outputs.went_out_of_range() {
-        say(AnsiColor::Yellow, "warning", "an index was out of range, and was clamped");
+        warnings.add("an index was out of range, and was clamped");
     }
+    warnings.check(&input.name)?;
     files::print(outputs.to_string().as_bytes())
 }
 
@@ -45,19 +52,27 @@ fn numbers(list: &str) -> Result<Vec<f64>, Failure> {
 }
 
 fn inputs(arguments: &Eval) -> Result<Inputs, Failure> {
-    let mut inputs = arguments.seed.into_iter().fold(Inputs::new(), Inputs::seed);
-    inputs = arguments.steps.into_iter().fold(inputs, Inputs::steps);
-    inputs = arguments.subgroup_size.into_iter().fold(inputs, Inputs::subgroup_size);
-    inputs = arguments.workgroups.into_iter().fold(inputs, Inputs::workgroups);
-    inputs = arguments
-        .overrides
-        .iter()
-        .fold(inputs, |inputs, (key, value)| inputs.set_override(key, *value));
+    let mut inputs = Inputs::new();
+    if let Some(seed) = arguments.seed {
+        inputs = inputs.seed(seed);
+    }
+    if let Some(steps) = arguments.steps {
+        inputs = inputs.steps(steps);
+    }
+    if let Some(size) = arguments.subgroup_size {
+        inputs = inputs.subgroup_size(size);
+    }
+    if let Some(extents) = arguments.workgroups {
+        inputs = inputs.workgroups(extents);
+    }
+    for (key, value) in &arguments.overrides {
+        inputs = inputs.set_override(key, *value);
+    }
     for (at, contents) in &arguments.buffers {
-        let at = (at != "immediates")
-            .then(|| at.parse::<Binding>())
-            .transpose()
-            .map_err(Failure::usage)?;
+        let at = match at.as_str() {
+            "immediates" => None,
+            binding => Some(binding.parse::<Binding>().map_err(Failure::usage)?),
+        };
         inputs = match contents.strip_prefix('@') {
             Some(path) => {
                 let bytes = files::read(path.as_ref())?;

@@ -11,12 +11,34 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether it is a pipe, a device or a socket.
+pub fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|kind| !kind.is_file() && !kind.is_dir())
+}
+
 /// One spelling for each file, whether or not it exists yet.
 pub fn resolve(path: &Path) -> PathBuf {
     let path = if path == Path::new("") { Path::new(".") } else { path };
-    fs::canonicalize(path)
-        .or_else(|_| std::path::absolute(path))
-        .unwrap_or_else(|_| path.to_owned())
+    if let Ok(resolved) = fs::canonicalize(path) {
+        return resolved;
+    }
+    let path = follow_links(path).unwrap_or_else(|_| path.to_owned());
+    match (path.parent().map(fs::canonicalize), path.file_name()) {
+        (Some(Ok(folder)), Some(name)) => folder.join(name),
+        _ => path,
+    }
+}
+
+/// Refuses to write to a path that is the same file as one of the others.
+pub fn refuse_second_purpose<'a>(
+    path: &Path,
+    others: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), Failure> {
+    let resolved = resolve(path);
+    if others.into_iter().any(|other| resolve(other) == resolved) {
+        return Err(Failure::usage(format!("{} is named for two purposes", path.display())));
+    }
+    Ok(())
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
@@ -25,9 +47,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
         let mut bytes = Vec::with_capacity(size.min(FILE_BYTES as u64) as usize);
         stream.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
-    let bytes = match is_standard_stream(path) {
-        true => read_all(&mut io::stdin(), 0),
-        false => fs::File::open(path).and_then(|file| read_all(&mut &file, file.metadata()?.len())),
+    let bytes = if is_standard_stream(path) {
+        read_all(&mut io::stdin(), 0)
+    } else {
+        fs::File::open(path).and_then(|file| read_all(&mut &file, file.metadata()?.len()))
     };
     bytes.map_err(|error| Failure::failed(format!("cannot read {}: {error}", path.display())))
 }
@@ -47,8 +70,15 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     if is_standard_stream(path) {
         return print(bytes);
     }
-    replace(path, bytes)
-        .map_err(|error| Failure::failed(format!("cannot write {}: {error}", path.display())))
+    let refusal = |error| Failure::failed(format!("cannot write {}: {error}", path.display()));
+    let target = follow_links(path).map_err(refusal)?;
+    // Whatever a descriptor leads to, the shell opened it, and may have put text in it already.
+    match descriptor(&target) {
+        Some(1) => print(bytes),
+        Some(2) => io::stderr().write_all(bytes).map_err(refusal),
+        Some(_) => append(&target, bytes).map_err(refusal),
+        None => replace(&target, bytes).map_err(refusal),
+    }
 }
 
 /// [`write`], making the file's folders if need be.
@@ -60,23 +90,52 @@ pub fn write_in_new_folder(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     write(path, bytes)
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let own = fs::symlink_metadata(path).ok();
-    let is_link = own.as_ref().is_some_and(fs::Metadata::is_symlink);
-    let existing = if is_link { fs::metadata(path).ok() } else { own };
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        // A device or a pipe cannot be replaced.
-        return fs::write(path, bytes);
+/// Where a chain of links ends, even if nothing is there yet. It stops at a descriptor.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    /// As many as Linux follows.
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        match fs::read_link(&path) {
+            Ok(target) if descriptor(&path).is_none() => path = path.with_file_name(target),
+            _ => return Ok(path),
+        }
     }
-    // A link keeps pointing at the file.
-    let path = if is_link { resolve(path) } else { std::path::absolute(path)? };
+    Err(io::Error::other("its links form a cycle"))
+}
+
+/// The number of the open file that a path such as `/dev/fd/1` stands for.
+fn descriptor(path: &Path) -> Option<u32> {
+    let number = path.file_name()?.to_str()?.parse().ok()?;
+    let folder = fs::canonicalize(path.parent()?).ok()?;
+    let is_ours = |name| fs::canonicalize(name).is_ok_and(|descriptors| descriptors == folder);
+    (is_ours("/dev/fd") || is_ours("/proc/self/fd")).then_some(number)
+}
+
+fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::File::options().append(true).open(path)?.write_all(bytes)
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if let Some(existing) = &existing {
+        if !existing.is_file() {
+            // A device or a pipe cannot be replaced.
+            return fs::write(path, bytes);
+        }
+        // Renaming would ask only the folder for permission.
+        if existing.permissions().readonly() {
+            return Err(io::Error::other("it is read-only"));
+        }
+        fs::File::options().write(true).open(path)?;
+    }
     let create = |temporary: &Path| fs::File::create_new(temporary);
     let mut file = tempfile::Builder::new()
         .prefix(".shaderpass")
-        .make_in(path.parent().unwrap_or(&path), create)?;
+        .make_in(path.parent().unwrap_or(path), create)?;
     file.as_file_mut().write_all(bytes)?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    file.persist(&path).map(drop).map_err(|failed| failed.error)
+    file.persist(path).map(drop).map_err(|failed| failed.error)
 }

@@ -14,10 +14,13 @@ const LONGEST_OPEN_DIFF: usize = 400;
 /// Text, as HTML.
 fn escaped(text: &str) -> impl Display {
     from_fn(move |f| {
-        text.chars().try_for_each(|c| match c {
-            '<' | '>' | '&' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),
-            _ => write!(f, "{c}"),
-        })
+        for c in text.chars() {
+            match c {
+                '<' | '>' | '&' | '"' | '\'' => write!(f, "&#{};", u32::from(c))?,
+                _ => write!(f, "{c}")?,
+            }
+        }
+        Ok(())
     })
 }
 
@@ -34,7 +37,10 @@ pub fn page(
             writeln!(f, "<pre class=\"error\">error: {}</pre>", escaped(error))?;
         }
         summary(f, &trace.steps)?;
-        (1..).zip(&trace.steps).try_for_each(|(number, step)| section(f, number, step))
+        for (number, step) in (1..).zip(&trace.steps) {
+            section(f, number, step)?;
+        }
+        Ok(())
     });
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
@@ -47,10 +53,12 @@ pub fn page(
 }
 
 fn verdict(step: &Step) -> &'static str {
-    match (step.failed, step.changed) {
-        (true, _) => "failed",
-        (_, true) => "changed",
-        _ => "unchanged",
+    if step.failed {
+        "failed"
+    } else if step.changed {
+        "changed"
+    } else {
+        "unchanged"
     }
 }
 
@@ -90,7 +98,8 @@ fn section(f: &mut Formatter<'_>, number: usize, step: &Step) -> fmt::Result {
         writeln!(f, "<p>{}: {total}</p>", escaped(counter))?;
     }
     for remark in &step.remarks {
-        writeln!(f, "<pre class=\"remark\">{}</pre>", escaped(remark))?;
+        let kind = if remark.is_warning() { "warning: " } else { "" };
+        writeln!(f, "<pre class=\"remark\">{kind}{}</pre>", escaped(&remark.to_string()))?;
     }
     match &step.texts {
         Some([before, after]) if before != after => side_by_side(f, before, after),

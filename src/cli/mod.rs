@@ -14,20 +14,23 @@ mod catalog;
 mod eval;
 mod files;
 mod html;
+mod includes;
 mod input;
 mod messages;
 mod panics;
+mod parallel;
 mod plan;
 mod reduce;
 mod reproducer;
+mod results;
 mod run;
+mod search;
 mod target;
 mod trace;
 
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use anstyle::AnsiColor;
 use arguments::{Arguments, Command};
 use clap::Parser;
 
@@ -46,7 +49,7 @@ pub fn main() -> ExitCode {
         Command::Explain { pass } => files::print(catalog::explain(&pass)?.as_bytes()),
     });
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
-    messages::say(AnsiColor::Red, "error", failure.message);
+    messages::error(failure.message);
     ExitCode::from(failure.status)
 }
 

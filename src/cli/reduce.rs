@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use anstyle::AnsiColor;
-
 use super::arguments::{Reduce, VerifyFlags};
-use super::input::Input;
-use super::messages::say;
+use super::input::Reader;
+use super::messages::{self, Warnings};
 use super::reproducer::Recipe;
 use super::{Failure, files, panics};
 use crate::Pipeline;
@@ -22,14 +20,18 @@ pub fn run(arguments: &Reduce) -> Result<(), Failure> {
         )));
     }
     let given = Recipe::of(&arguments.passes)?;
-    let input = Input::open(&arguments.input, arguments.from)?;
+    let reader = Reader::for_one(&arguments.reading, &arguments.input)?;
+    let input = reader.open(&arguments.input)?;
     let mut recipe = match Recipe::replayed(&arguments.passes, &input)? {
         None if arguments.passes.pipeline.is_empty() => {
             return Err(Failure::usage("give the pipeline that fails with -p, or a reproducer"));
         }
         replayed => replayed.unwrap_or(given),
     };
-    let module = input.parse()?;
+    let (module, diagnostics) = input.parse()?;
+    let warnings = Warnings::new(arguments.reading.deny_warnings);
+    warnings.add_diagnostics(&diagnostics);
+    warnings.check(&input.name)?;
     let reduce = |recipe: &Recipe| panics::silenced(|| recipe.pipeline.reduce(&module));
     let mut outcome = reduce(&recipe);
     if outcome.is_none() && recipe.verify.verifier().is_none() {
@@ -45,8 +47,7 @@ pub fn run(arguments: &Reduce) -> Result<(), Failure> {
     };
     files::write(output, recipe.reproducer(&small, &error).as_bytes())?;
     let (before, after) = (module.inst_count(), small.inst_count());
-    say(
-        AnsiColor::Green,
+    messages::success(
         "reduced",
         format_args!("from {before} instructions to {after}, on which {error}"),
     );

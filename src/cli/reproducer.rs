@@ -5,12 +5,9 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use anstyle::AnsiColor;
-
 use super::arguments::{Passes, VerifyFlags};
 use super::input::Input;
-use super::messages::say;
-use super::{Failure, files};
+use super::{Failure, files, messages};
 use crate::directive::directive;
 use crate::pipeline::{PipelineBuilder, Validation};
 use crate::{Format, Module, PassError, Pipeline};
@@ -29,10 +26,10 @@ impl Recipe {
         validation: Validation,
         verify: VerifyFlags,
     ) -> Result<Self, Failure> {
-        let steps = verify
-            .verifier()
-            .into_iter()
-            .fold(steps.validation(validation), PipelineBuilder::verify);
+        let mut steps = steps.validation(validation);
+        if let Some(verifier) = verify.verifier() {
+            steps = steps.verify(verifier);
+        }
         Ok(Self { pipeline: steps.build().map_err(Failure::usage)?, validation, verify })
     }
 
@@ -43,7 +40,7 @@ impl Recipe {
     }
 
     /// What an input asks for, if it is a reproducer and the flags name no pipeline.
-    pub fn replayed(flags: &Passes, input: &Input) -> Result<Option<Self>, Failure> {
+    pub fn replayed(flags: &Passes, input: &Input<'_>) -> Result<Option<Self>, Failure> {
         if input.format != Format::Ir || !flags.pipeline.is_empty() {
             return Ok(None);
         }
@@ -57,21 +54,21 @@ impl Recipe {
         };
         let level = |name| Validation::from_name(name).ok_or_else(|| wrong("validate", name));
         let validation = flags.validate.or(directive(&text, "validate").map(level).transpose()?);
-        let verify = match directive(&text, "verify").filter(|_| flags.verify.verifier().is_none())
-        {
-            Some(settings) => read_verify(settings).ok_or_else(|| wrong("verify", settings))?,
-            None => flags.verify,
+        let verify = match directive(&text, "verify") {
+            Some(settings) if flags.verify.verifier().is_none() => {
+                read_verify(settings).ok_or_else(|| wrong("verify", settings))?
+            }
+            _ => flags.verify,
         };
         let recipe = Self::new(
             limited(Pipeline::builder().pass(steps), flags),
             validation.unwrap_or_default(),
             verify,
         )?;
-        say(
-            AnsiColor::Cyan,
-            "note",
-            format_args!("running the pipeline that {} names: {}", input.name, recipe.pipeline),
-        );
+        messages::note(format_args!(
+            "running the pipeline that {} names: {}",
+            input.name, recipe.pipeline
+        ));
         Ok(Some(recipe))
     }
 
@@ -88,14 +85,19 @@ impl Recipe {
 }
 
 fn limited(steps: PipelineBuilder, flags: &Passes) -> PipelineBuilder {
-    flags.limit.into_iter().fold(steps, PipelineBuilder::limit)
+    match flags.limit {
+        Some(passes) => steps.limit(passes),
+        None => steps,
+    }
 }
 
 fn write_verify(flags: &VerifyFlags) -> String {
     let mut settings = vec![format!("seed={}", flags.seed.unwrap_or(0))];
     settings.extend(flags.runs.map(|runs| format!("runs={runs}")));
     settings.extend(flags.tolerance.map(|tolerance| format!("tolerance={tolerance}")));
-    settings.extend(flags.strict.then(|| "strict=true".to_owned()));
+    if flags.strict {
+        settings.push("strict=true".to_owned());
+    }
     settings.join(", ")
 }
 

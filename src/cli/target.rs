@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Failure;
 use super::arguments::Run;
+use super::reproducer::Recipe;
 use crate::passes::{SelectEntryPoint, SubstituteOverrides};
 use crate::pipeline::{PipelineBuilder, Validation};
 use crate::{Diagnostic, Format, Module, Pipeline};
@@ -36,78 +37,92 @@ pub fn check_flags(arguments: &Run, format: Format) -> Result<(), Failure> {
     }
 }
 
-/// The passes that follow the user's pipeline.
-pub fn lowering(arguments: &Run, format: Format, validation: Validation) -> PipelineBuilder {
-    match format {
-        #[cfg(feature = "spirv")]
-        Format::Spirv => crate::spirv::lowering(&spirv_options(arguments, validation)),
-        #[cfg(feature = "hlsl")]
-        Format::Hlsl => crate::hlsl::lowering(&hlsl_options(arguments, validation)),
-        _ => {
-            let selection = arguments.entry.iter().map(|name| SelectEntryPoint::new().name(name));
-            let values = BTreeMap::from_iter(arguments.overrides.clone());
-            let substitution = (!values.is_empty())
-                .then(|| SubstituteOverrides::new().values(values).keep_others(true));
-            let steps =
-                selection.fold(Pipeline::builder().validation(validation), PipelineBuilder::pass);
-            substitution.into_iter().fold(steps, PipelineBuilder::pass)
-        }
-    }
-}
-
-pub fn write(
-    arguments: &Run,
-    format: Format,
-    validation: Validation,
-    module: Module,
-) -> Result<Written, Diagnostic> {
-    let bytes = match format {
-        #[cfg(feature = "spirv")]
-        Format::Spirv => {
-            let options = spirv_options(arguments, validation);
-            crate::spirv::to_bytes(&crate::spirv::write_owned(module, &options)?)
-        }
-        #[cfg(feature = "hlsl")]
-        Format::Hlsl => return write_hlsl(module, &hlsl_options(arguments, validation)),
-        _ => {
-            format.write(&lowering(arguments, format, validation).build()?.transform(module)?.0)?
-        }
-    };
-    Ok(Written { bytes, notes: Vec::new() })
-}
-
 /// The options that SPIR-V and HLSL share.
 #[cfg(any(feature = "hlsl", feature = "spirv"))]
 macro_rules! shared_options {
-    ($format:ident, $arguments:ident, $validation:ident) => {{
-        let mut options = crate::$format::WriteOptions::default();
-        options.entry.clone_from(&$arguments.entry);
-        options.overrides.extend($arguments.overrides.iter().cloned());
-        options.clamp_indices = !$arguments.safety.no_clamp_indices;
-        options.zero_workgroup_memory = !$arguments.safety.no_zero_workgroup_memory;
-        options.bound_loops = !$arguments.safety.no_bound_loops;
-        options.validation = $validation;
+    ($format:ident, $target:ident) => {{
+        let (mut options, safety) =
+            (crate::$format::WriteOptions::default(), &$target.arguments.safety);
+        options.entry.clone_from(&$target.arguments.entry);
+        options.overrides = $target.overrides();
+        options.clamp_indices = !safety.no_clamp_indices;
+        options.zero_workgroup_memory = !safety.no_zero_workgroup_memory;
+        options.bound_loops = !safety.no_bound_loops;
+        options.validation = $target.validation;
         options
     }};
 }
 
-#[cfg(feature = "spirv")]
-fn spirv_options(arguments: &Run, validation: Validation) -> crate::spirv::WriteOptions {
-    let mut options = shared_options!(spirv, arguments, validation);
-    options.flip_y = arguments.spirv.flip_y;
-    options.point_size = arguments.spirv.point_size;
-    options.clamp_frag_depth = arguments.spirv.clamp_frag_depth;
-    options.debug_names = arguments.spirv.debug_names;
-    options
+/// What follows the user's pipeline.
+pub struct Target<'a> {
+    arguments: &'a Run,
+    format: Format,
+    validation: Validation,
 }
 
-#[cfg(feature = "hlsl")]
-fn hlsl_options(arguments: &Run, validation: Validation) -> crate::hlsl::WriteOptions {
-    let mut options = shared_options!(hlsl, arguments, validation);
-    options.immediates = arguments.hlsl.immediates;
-    options.workgroup_count = arguments.hlsl.workgroup_count;
-    options.first_indices = arguments.hlsl.first_indices;
-    options
+impl<'a> Target<'a> {
+    pub fn new(arguments: &'a Run, format: Format, recipe: &Recipe) -> Self {
+        Self { arguments, format, validation: recipe.validation }
+    }
+
+    pub fn lowering(&self) -> PipelineBuilder {
+        match self.format {
+            #[cfg(feature = "spirv")]
+            Format::Spirv => crate::spirv::lowering(&self.spirv_options()),
+            #[cfg(feature = "hlsl")]
+            Format::Hlsl => crate::hlsl::lowering(&self.hlsl_options()),
+            _ => self.variant(),
+        }
+    }
+
+    /// `--entry` and `--override`, for a format whose writer has no such options.
+    fn variant(&self) -> PipelineBuilder {
+        let mut steps = Pipeline::builder().validation(self.validation);
+        if let Some(name) = &self.arguments.entry {
+            steps = steps.pass(SelectEntryPoint::new().name(name));
+        }
+        let values = self.overrides();
+        if !values.is_empty() {
+            steps = steps.pass(SubstituteOverrides::new().values(values).keep_others(true));
+        }
+        steps
+    }
+
+    fn overrides(&self) -> BTreeMap<String, f64> {
+        self.arguments.overrides.iter().cloned().collect()
+    }
+
+    pub fn write(&self, module: Module) -> Result<Written, Diagnostic> {
+        let bytes = match self.format {
+            #[cfg(feature = "spirv")]
+            Format::Spirv => {
+                crate::spirv::to_bytes(&crate::spirv::write_owned(module, &self.spirv_options())?)
+            }
+            #[cfg(feature = "hlsl")]
+            Format::Hlsl => return write_hlsl(module, &self.hlsl_options()),
+            format => format.write(&self.variant().build()?.transform(module)?.0)?,
+        };
+        Ok(Written { bytes, notes: Vec::new() })
+    }
+
+    #[cfg(feature = "spirv")]
+    fn spirv_options(&self) -> crate::spirv::WriteOptions {
+        let (mut options, flags) = (shared_options!(spirv, self), &self.arguments.spirv);
+        options.flip_y = flags.flip_y;
+        options.point_size = flags.point_size;
+        options.clamp_frag_depth = flags.clamp_frag_depth;
+        options.debug_names = flags.debug_names;
+        options
+    }
+
+    #[cfg(feature = "hlsl")]
+    fn hlsl_options(&self) -> crate::hlsl::WriteOptions {
+        let (mut options, flags) = (shared_options!(hlsl, self), &self.arguments.hlsl);
+        options.immediates = flags.immediates;
+        options.workgroup_count = flags.workgroup_count;
+        options.first_indices = flags.first_indices;
+        options
+    }
 }
 
 #[cfg(feature = "hlsl")]

@@ -7,8 +7,9 @@ use anstyle::{AnsiColor, Style};
 use similar::{ChangeTag, TextDiff};
 
 use super::arguments::Run;
-use super::messages::{log, say};
+use super::messages::{Warnings, log};
 use crate::Module;
+use crate::pass::Remark;
 use crate::pipeline::Event;
 
 /// The lines shown around a change.
@@ -24,7 +25,7 @@ pub struct Step {
     pub check_time: Duration,
     /// The number of instructions before and after.
     pub instructions: [usize; 2],
-    pub remarks: Vec<String>,
+    pub remarks: Vec<Remark>,
     pub counters: Vec<(String, u64)>,
     /// The IR before and after, if it changed and a report wants it.
     pub texts: Option<[String; 2]>,
@@ -47,6 +48,14 @@ pub fn milliseconds(time: Duration) -> String {
     format!("{:.3} ms", time.as_secs_f64() * 1e3)
 }
 
+pub fn print_remarks(event: Event<'_>, warnings: &Warnings) {
+    match event {
+        Event::After(record) => warnings.add_remarks(record.info.name(), &record.remarks),
+        Event::Failed(info, error) => warnings.add_remarks(info.name(), error.remarks()),
+        _ => {}
+    }
+}
+
 impl<'a> Trace<'a> {
     pub fn new(arguments: &'a Run, reading: Duration) -> Self {
         Self { arguments, reading, steps: Vec::new(), text: None }
@@ -67,23 +76,30 @@ impl<'a> Trace<'a> {
         }
         let Some(step) = self.steps.last_mut() else { return };
         step.instructions[1] = count;
-        if let Event::After(record) = event {
-            (step.changed, step.time, step.check_time) =
-                (record.changed, record.time, record.check_time);
-            step.remarks = record.remarks.iter().map(ToString::to_string).collect();
-            step.counters.clone_from(&record.counters);
-            step.remarks.iter().for_each(|remark| {
-                say(AnsiColor::Cyan, &format!("remark from `{}`", step.name), remark)
-            });
-        } else {
-            step.failed = true;
+        match event {
+            Event::After(record) => {
+                step.changed = record.changed;
+                step.time = record.time;
+                step.check_time = record.check_time;
+                step.remarks.clone_from(&record.remarks);
+                step.counters.clone_from(&record.counters);
+            }
+            Event::Failed(_, error) => {
+                step.failed = true;
+                step.remarks = error.remarks().to_vec();
+            }
+            _ => {}
         }
-        if let Some(text) = self.text.as_mut().filter(|_| step.changed || step.failed) {
+        if (step.changed || step.failed)
+            && let Some(text) = &mut self.text
+        {
             let before = std::mem::replace(text, format!("{module:#}"));
             if *print_changed && before != *text {
                 log(coloured_diff(step.name, &before, text).trim_end());
             }
-            step.texts = report.as_ref().map(|_| [before, text.clone()]);
+            if report.is_some() {
+                step.texts = Some([before, text.clone()]);
+            }
         }
     }
 

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::{Value, json};
+
 use crate::assert_has;
 use crate::sandbox::Sandbox;
 
@@ -277,4 +279,95 @@ fn the_report_escapes_what_the_shader_names() {
         ],
     );
     assert!(!page.contains("<script") && !page.contains("://"));
+}
+
+const PRODUCTS: &str = "fn f(x: f32) -> f32 {\n    return x * 2;\n}\n@fragment fn main() {}";
+
+fn with_lint() -> Sandbox {
+    let sandbox = Sandbox::with_example("lint");
+    sandbox.write("in/products.wgsl", PRODUCTS);
+    sandbox.write("in/plain.wgsl", "@fragment fn main() {}");
+    sandbox
+}
+
+fn results(sandbox: &Sandbox) -> Value {
+    serde_json::from_str::<Value>(&sandbox.read("r.json")).unwrap()["inputs"].take()
+}
+
+#[test]
+fn a_warning_fails_a_command_only_if_warnings_are_denied() {
+    let sandbox = with_lint();
+    let warning = ["warning: a multiplication", "products.wgsl:2:12", "the pass `lint_products`"];
+    for command in ["run", "eval"] {
+        let line = format!("{command} in/products.wgsl -p lint_products");
+        assert_has(sandbox.expect(0, &line).stderr, &warning);
+        let stderr = sandbox.expect(1, &format!("{line} --deny-warnings")).stderr;
+        assert_has(&stderr, &warning);
+        assert_has(&stderr, &["in/products.wgsl has 1 warning, which --deny-warnings refuses"]);
+        sandbox.expect(0, &format!("{command} in/plain.wgsl -p lint_products --deny-warnings"));
+    }
+    sandbox.expect(1, "run in -p lint_products --deny-warnings --out-dir out");
+    assert_eq!(sandbox.files_in("out"), ["out/plain.sir"]);
+}
+
+#[test]
+fn what_a_failing_pass_said_is_shown_and_saved() {
+    let sandbox = with_lint();
+    let line = "run in/products.wgsl -p lint_products(most=0) --report page.html --results r.json";
+    let stderr = sandbox.expect(1, line).stderr;
+    assert_has(&stderr, &["failed: 1 multiplications are too many"]);
+    assert_eq!(stderr.matches("warning: a multiplication").count(), 1);
+    assert_has(sandbox.read("page.html"), &["warning: a multiplication"]);
+    let input = &results(&sandbox)[0];
+    assert_eq!(input["passes"][0]["warnings"][0]["text"], "a multiplication");
+    assert_has(&input["error"], &["too many"]);
+}
+
+#[test]
+fn results_hold_what_each_pass_returned_counted_and_said() {
+    let sandbox = with_lint();
+    sandbox.expect(
+        0,
+        "run in/products.wgsl -p lint_products,fold_constants --results r.json -o o.sir",
+    );
+    let place = json!({ "file": "in/products.wgsl", "line": 2, "column": 12 });
+    let lint = json!({
+        "name": "lint_products",
+        "changed": false,
+        "result": { "f": 1 },
+        "counters": { "products": 1 },
+        "remarks": [],
+        "warnings": [{ "text": "a multiplication", "place": place }],
+    });
+    let input = &results(&sandbox)[0];
+    assert_eq!((&input["input"], &input["output"]), (&json!("in/products.wgsl"), &json!("o.sir")));
+    assert_eq!((&input["passes"][0], input["passes"][1].get("result")), (&lint, None));
+
+    sandbox.write("in/bad.wgsl", "fn (");
+    sandbox.expect(1, "run in -p lint_products --results r.json --out-dir out");
+    let inputs = results(&sandbox);
+    assert!(inputs[0]["error"].is_string());
+    assert_eq!((&inputs[1]["passes"][0]["result"], &inputs[2]["passes"][0]), (&json!({}), &lint));
+}
+
+#[test]
+fn a_built_in_pass_has_its_result_saved_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.wgsl", "@group(0) @binding(1) var s: sampler;");
+    sandbox.expect(0, "run a.wgsl -p remap_bindings(map={0:1=2:3}) --results r.json");
+    assert_eq!(results(&sandbox)[0]["passes"][0]["result"], json!({ "0:1": "2:3" }));
+}
+
+#[test]
+fn results_replace_no_shader() {
+    let sandbox = Sandbox::new();
+    for (status, line, cause) in [
+        (2, "run scene.wgsl --results scene.wgsl", "two purposes"),
+        (2, "run scene.wgsl --results out.wgsl -o out.wgsl", "two purposes"),
+        (2, "run . --results out.wgsl --out-dir out", "two purposes"),
+        (2, "run scene.wgsl --results -", "give -o"),
+        (1, "run scene.wgsl --results nowhere/r.json -o out.wgsl", "cannot write nowhere/r.json"),
+    ] {
+        assert_eq!(sandbox.expect(status, line).stderr.matches(cause).count(), 1, "{line}");
+    }
 }

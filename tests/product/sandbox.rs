@@ -1,5 +1,6 @@
 //! Running the command line in a folder of its own.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
@@ -32,23 +33,44 @@ impl Sandbox {
         sandbox
     }
 
-    /// `cargo test` builds the examples beside the program.
     pub fn with_own_passes() -> Self {
+        Self::with_example("own_command_line")
+    }
+
+    /// `cargo test` builds the examples beside the program.
+    pub fn with_example(name: &str) -> Self {
         let sandbox = Self::new();
-        let name = format!("examples/own_command_line{}", std::env::consts::EXE_SUFFIX);
+        let name = format!("examples/{name}{}", std::env::consts::EXE_SUFFIX);
         let program = sandbox.program.with_file_name("").join(name);
         assert!(program.exists(), "run `cargo build --examples` first");
         Self { program, ..sandbox }
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        let path = self.folder.path().join(name);
+        let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.folder.path().join(name)).unwrap()
+    }
+
+    /// The names and the bytes of the files in a folder and in its folders.
+    pub fn contents_of(&self, name: &str) -> BTreeMap<String, Vec<u8>> {
+        let with_bytes = |name: String| (name.clone(), fs::read(self.path(&name)).unwrap());
+        self.files_in(name).into_iter().map(with_bytes).collect()
+    }
+
+    /// Runs a line of `sh`, in which `$0` is the program.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> std::process::Output {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]).arg(&self.program).current_dir(&self.folder).output().unwrap()
     }
 
     /// The names of the files in a folder and in its folders, in order.

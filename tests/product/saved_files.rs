@@ -123,21 +123,63 @@ fn a_full_disk_is_an_error_and_leaves_the_old_file() {
         &["cannot write /dev/full"],
     );
     // A limit on the size of files makes a write stop half way, as a full disk does.
-    let script = format!(
-        "trap '' XFSZ; ulimit -f 1; exec '{}' run scene.wgsl -o out.wgsl",
-        env!("CARGO_BIN_EXE_shaderpass")
-    );
     let before = sandbox.read("out.wgsl");
-    let output = std::process::Command::new("sh")
-        .args(["-c", &script])
-        .current_dir(&sandbox.folder)
-        .output()
-        .unwrap();
+    let output = sandbox.shell("trap '' XFSZ; ulimit -f 1; exec \"$0\" run scene.wgsl -o out.wgsl");
     assert_has(String::from_utf8_lossy(&output.stderr), &["cannot write out.wgsl"]);
     assert_eq!(
         (output.status.code(), sandbox.read("out.wgsl"), sandbox.files_in(".").len()),
         (Some(1), before, 2)
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn writing_to_a_descriptor_keeps_what_the_shell_put_there() {
+    let sandbox = Sandbox::new();
+    let shader = sandbox.expect(0, "run scene.wgsl").stdout;
+    std::os::unix::fs::symlink("/dev/stdout", sandbox.path("link")).unwrap();
+    for (path, number) in [
+        ("/dev/stdout", 1),
+        ("/dev/stderr", 2),
+        ("/dev/fd/1", 1),
+        ("/proc/self/fd/3", 3),
+        ("link", 1),
+    ] {
+        sandbox.write("log", "before\n");
+        let run = format!("\"$0\" run scene.wgsl --to ir -o {path}");
+        sandbox.shell(&format!("({run} && echo after >&{number}) {number}>> log"));
+        assert_eq!(sandbox.read("log"), format!("before\n{shader}after\n"), "{path}");
+    }
+}
+
+#[test]
+fn a_read_only_output_is_not_replaced() {
+    let sandbox = Sandbox::new();
+    let mut permissions = sandbox.path("out.wgsl").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.path("out.wgsl"), permissions).unwrap();
+    let stderr = sandbox.expect(1, "run scene.wgsl -o out.wgsl").stderr;
+    assert_has(stderr, &["cannot write out.wgsl: it is read-only"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_output_that_is_a_link_stays_one() {
+    let sandbox = Sandbox::new();
+    let shader = sandbox.expect(0, "run scene.wgsl").stdout;
+    sandbox.write("links/notes.txt", "");
+    for (target, link) in
+        [("second.sir", "links/first.sir"), ("../new.sir", "links/second.sir"), ("o.sir", "o.sir")]
+    {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    // It leads nowhere the first time.
+    for _ in 0..2 {
+        sandbox.expect(0, "run scene.wgsl -o links/first.sir");
+        assert!(sandbox.path("links/first.sir").is_symlink());
+        assert_eq!(sandbox.read("new.sir"), shader);
+    }
+    assert_has(sandbox.expect(1, "run scene.wgsl -o o.sir").stderr, &["links form a cycle"]);
 }
 
 #[test]
