@@ -45,6 +45,7 @@ pub use specialize::specialize_pointer_arguments::{
 pub use specialize::substitute_overrides::{SubstituteOverrides, substitute_overrides};
 pub use spirv::defer_discard::{DeferDiscard, defer_discard};
 pub use spirv::expand_spirv_builtins::{ExpandSpirvBuiltins, expand_spirv_builtins};
+pub use spirv::prepare_spec_constants::{PrepareSpecConstants, prepare_spec_constants};
 pub use spirv::spill_indexed_values::{SpillIndexedValues, spill_indexed_values};
 pub use spirv::split_uniform_matrices::{SplitUniformMatrices, split_uniform_matrices};
 pub use spirv::wrap_buffers_in_blocks::{WrapBuffersInBlocks, wrap_buffers_in_blocks};

@@ -23,6 +23,9 @@ fn words(declarations: &str, size: u32, body: &str) -> Vec<f64> {
 fn every_case_gives_its_words_as_read_lowered_and_optimized() {
     let mut count = 0;
     for path in std::fs::read_dir("tests/cases").unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            continue;
+        }
         let text = std::fs::read_to_string(&path).unwrap();
         let Some(line) = text.lines().find_map(|line| line.strip_prefix("// expect:")) else {
             continue;

@@ -12,10 +12,6 @@ fn what_it_cannot_write_is_refused_by_name() {
     let external = "@group(0) @binding(0) var video: texture_external;\n@fragment fn main() { _ = textureDimensions(video); }";
     for (source, parts) in [
         (external, ["does not support external textures", "<wgsl>:1:"]),
-        (
-            include_str!("../extensions/ray_queries.wgsl"),
-            ["does not support ray queries", "<wgsl>:4:"],
-        ),
         ("fn f() {}", ["needs an entry point", "<wgsl>"]),
     ] {
         assert_has(spirv::write(&wgsl::read(source).unwrap()).unwrap_err(), &parts);

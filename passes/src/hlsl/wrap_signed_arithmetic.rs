@@ -1,8 +1,6 @@
 use rustc_hash::FxHashSet;
 use shaderpass::prelude::*;
 
-use crate::safety::counted_loop::CountedLoop;
-
 /// Adds, subtracts, multiplies and negates signed integers as unsigned ones.
 ///
 /// WGSL's integers wrap, and DXC assumes that signed ones never do. The step of a plain counted
@@ -29,7 +27,8 @@ pub fn wrap_signed_arithmetic(module: &mut Module) {
     let mut work = Vec::new();
     let bodies = module.functions().into_iter().flat_map(|it| module.walk(module.body(it)));
     bodies.filter(may_overflow).for_each(|inst| work.push(inst));
-    let steps = FxHashSet::from_iter(CountedLoop::all(module).into_iter().map(|each| each.change));
+    let loops = module.analysis::<CountedLoops>();
+    let steps = FxHashSet::from_iter(loops.all().iter().map(|each| each.change()));
     work.retain(|inst| !steps.contains(inst));
     module.rewrite_each(work, |b, inst: Inst| {
         let (op, signed) = (b.op(inst), b.ty(b.result(inst)?).scalar()?);

@@ -30,7 +30,10 @@ pub fn adjust_outputs(
         }
         None
     });
-    for entry in module.entry_points().into_iter().filter(|_| point_size) {
+    if !point_size {
+        return;
+    }
+    for entry in module.entry_points() {
         let b = module.at_start(entry);
         if builtin_pointer(&b, entry, Builtin::Position)
             .and_then(|position| b.target(position))

@@ -32,7 +32,7 @@ pub fn wrap_entry_points<T: Target>(
     let (structs, revision) = (module.structs(), module.revision());
     for entry in module.entry_points() {
         let (inputs, outputs) = (module.inputs(entry), module.outputs(entry));
-        let Some(stage) = module.stage(entry).filter(|_| !inputs.is_empty() || !outputs.is_empty())
+        let (Some(stage), false) = (module.stage(entry), inputs.is_empty() && outputs.is_empty())
         else {
             continue;
         };

@@ -110,7 +110,9 @@ fn declare(
             module.add_struct(&format!("{name}Struct"), group.iter().map(|&i| members[i].clone()));
         module.set_block(block);
         let var = module.add_global(&name, space, block);
-        (0..).zip(group).for_each(|(position, i)| places[i] = Some((var, vec![position])));
+        for (position, i) in (0..).zip(group) {
+            places[i] = Some((var, vec![position]));
+        }
     }
     for (member, place) in members.iter().zip(&mut places).filter(|(member, _)| !is_grouped(member))
     {
@@ -123,7 +125,9 @@ fn declare(
         *place = Some((var, Vec::new()));
     }
     let with_element = |((var, mut path), member): (Place, Member)| {
-        path.extend((member.io.builtin == Some(Builtin::SampleMask)).then_some(0));
+        if member.io.builtin == Some(Builtin::SampleMask) {
+            path.push(0);
+        }
         (var, path)
     };
     places.into_iter().flatten().zip(members).map(with_element).collect()
@@ -131,12 +135,22 @@ fn declare(
 
 /// SPIR-V allows some decorations only on a variable.
 fn can_be_member(io: Io) -> bool {
-    use Builtin::{NumSubgroups, SubgroupId, SubgroupInvocationId, SubgroupSize};
-    io.blend_source.is_none()
-        && !matches!(
-            io.builtin,
-            Some(NumSubgroups | SubgroupId | SubgroupInvocationId | SubgroupSize)
+    use Builtin::*;
+    let is_of_subgroup = matches!(
+        io.builtin,
+        Some(
+            NumSubgroups
+                | SubgroupId
+                | SubgroupInvocationId
+                | SubgroupSize
+                | SubgroupEqMask
+                | SubgroupGeMask
+                | SubgroupGtMask
+                | SubgroupLeMask
+                | SubgroupLtMask
         )
+    );
+    io.blend_source.is_none() && !is_of_subgroup
 }
 
 /// The name, type and attributes that Vulkan wants a field to have.
@@ -144,7 +158,7 @@ fn as_member(module: &mut Module, field: &IoField, stage: Stage, space: AddressS
     let mut io = field.io;
     match (stage, space) {
         (Stage::Fragment, AddressSpace::Input)
-            if field.ty.scalar().is_some_and(Scalar::is_integer) =>
+            if field.ty.scalar().is_some_and(|it| it.is_integer() || it == Scalar::F64) =>
         {
             io.interpolation = Some(Interpolation::Flat);
         }

@@ -33,13 +33,11 @@ pub fn builtin_input(b: &Builder<'_>, entry: Function, builtin: Builtin, ty: Typ
     }
     let is_lowered =
         b.params(entry).is_empty() && b.capabilities().contains(Capability::ShaderIoVariables);
-    let input = match is_lowered {
-        true => b.add_global(
-            &format!("{}_{builtin}_Input", b.function_name(entry)),
-            AddressSpace::Input,
-            ty,
-        ),
-        false => b.add_param(entry, builtin.name(), ty),
+    let input = if is_lowered {
+        let name = format!("{}_{builtin}_Input", b.function_name(entry));
+        b.add_global(&name, AddressSpace::Input, ty)
+    } else {
+        b.add_param(entry, builtin.name(), ty)
     };
     b.set_io(input, builtin.into());
     if is_lowered { b.load(input) } else { input }

@@ -1,7 +1,5 @@
 use shaderpass::prelude::*;
 
-use super::counted_loop::CountedLoop;
-
 /// Makes every loop end, after 2^64 iterations at the latest.
 ///
 /// A driver may assume that a loop ends, and from an endless one conclude that the bounds checks
@@ -9,7 +7,8 @@ use super::counted_loop::CountedLoop;
 #[pass(allows(any))]
 pub fn bound_loops(module: &mut Module) {
     let mut loops = module.loops();
-    loops.retain(|&each| CountedLoop::of(module, each).is_none());
+    let counted = module.analysis::<CountedLoops>();
+    loops.retain(|each| counted.get(each.inst).is_none());
     let mut bounded = Table::<Function, bool>::new();
     for Loop { inst, body, .. } in loops {
         module.function_of(inst).into_iter().for_each(|function| bounded[function] = true);

@@ -2,22 +2,20 @@ use shaderpass::prelude::*;
 
 use super::range::Ranges;
 
+const CUBE_FACES: u32 = 6;
+
 /// Keeps every index, and every texel that is loaded, in range.
 ///
 /// An index that is provably in range is left alone: a constant, a masked value, or the counter of
 /// a plain loop. So are the coordinates of a texture store, which APIs discard when out of range,
-/// and an index into a binding array of unknown length.
+/// an index into a binding array of unknown length, and the sample of an input attachment.
 #[pass(allows(any))]
 pub fn clamp_indices(module: &mut Module, ranges: &Ranges) {
     module.rewrite_each(module.find_where(may_stray), |b, inst: Inst| {
-        match b.op(inst) {
-            Op::Access => {
-                b.view(inst).into_iter().for_each(|access| clamp_access(b, ranges, &access))
-            }
-            Op::Builtin(BuiltinFn::TextureLoad | BuiltinFn::TextureDimensions) => {
-                b.view(inst).into_iter().for_each(|call| clamp_texel(b, &call));
-            }
-            _ => {}
+        if let Some(access) = b.view(inst) {
+            clamp_access(b, ranges, &access);
+        } else if let Some(call) = b.view(inst) {
+            clamp_texel(b, &call);
         }
         None
     });
@@ -33,9 +31,10 @@ fn may_stray(module: &Module, inst: Inst) -> bool {
                 let (known, _) = module.as_index(index).zip(module.element_count(ty))?;
                 module.element_type(ty, known)
             };
-            match module.is_constructible(whole) {
-                true => !indices.iter().all(|&it| module.is_constant(it)),
-                false => indices.iter().try_fold(whole, step).is_none(),
+            if module.is_constructible(whole) {
+                !indices.iter().all(|&it| module.is_constant(it))
+            } else {
+                indices.iter().try_fold(whole, step).is_none()
             }
         }
         (op, _) => matches!(op, Op::Builtin(BuiltinFn::TextureLoad | BuiltinFn::TextureDimensions)),
@@ -81,6 +80,11 @@ fn clamp_access(b: &Builder<'_>, ranges: &Ranges, access: &Access) {
 
 fn clamp_texel(b: &Builder<'_>, call: &BuiltinCall) {
     let texture = call.args[0];
+    let TypeKind::Texture(Texture { dimension, .. }) = b.type_kind(b.ty(texture)) else { return };
+    // It has no size to ask for.
+    if dimension == Dimension::Attachment {
+        return;
+    }
     let names = ["coords", "layer", "level", "sample"]
         .into_iter()
         .filter(|name| b.argument(call, name).is_some());
@@ -90,7 +94,14 @@ fn clamp_texel(b: &Builder<'_>, call: &BuiltinCall) {
         if !b.is_zero(call.args[position]) {
             b.wrap_operand(call.inst, position, |index| {
                 let count = match name {
-                    "coords" => b.texture_dimensions([texture].into_iter().chain(level)),
+                    "coords" => {
+                        let size = b.texture_dimensions([texture].into_iter().chain(level));
+                        if dimension == Dimension::Cube {
+                            b.construct(Type::VEC3U, [size, b.operand(CUBE_FACES)])
+                        } else {
+                            size
+                        }
+                    }
                     "layer" => b.texture_num_layers(texture),
                     "level" => b.texture_num_levels(texture),
                     _ => b.texture_num_samples(texture),

@@ -27,24 +27,27 @@ pub fn define_arithmetic(module: &mut Module, ranges: &Ranges) {
     module.rewrite_each(module.find_where(may_be_undefined), |b, inst: Inst| {
         // Overrides are evaluated by us, not by the target.
         b.function()?;
-        match b.op(inst) {
-            Op::Binary(BinaryOp::Div | BinaryOp::Rem) => divide(b, b.view(inst)?),
-            Op::Binary(operator) if operator.is_shift() => shift(b, ranges, b.view(inst)?),
-            Op::Convert => truncate(b, b.view(inst)?),
-            Op::Builtin(BuiltinFn::ExtractBits | BuiltinFn::InsertBits) => {
-                let call: BuiltinCall = b.view(inst)?;
-                let field = b.before(inst, || bits::field_within_width(b, &call))?;
-                (call.args.len() - 2..)
-                    .zip(field)
-                    .for_each(|(index, value)| b.set_operand(inst, index, value));
-                None
-            }
-            Op::Builtin(BuiltinFn::Clamp | BuiltinFn::Smoothstep) => {
-                between_edges(b, &b.view(inst)?)
-            }
-            _ => None,
-        }
+        define(b, ranges, inst)
     });
+}
+
+/// Guards the operands of an instruction, and returns a result to replace its own, if it needs one.
+pub(crate) fn define(b: &Builder<'_>, ranges: &Ranges, inst: Inst) -> Option<Value> {
+    match b.op(inst) {
+        Op::Binary(BinaryOp::Div | BinaryOp::Rem) => divide(b, b.view(inst)?),
+        Op::Binary(operator) if operator.is_shift() => shift(b, ranges, b.view(inst)?),
+        Op::Convert => truncate(b, b.view(inst)?),
+        Op::Builtin(BuiltinFn::ExtractBits | BuiltinFn::InsertBits) => {
+            let call: BuiltinCall = b.view(inst)?;
+            let field = b.before(inst, || bits::field_within_width(b, &call))?;
+            for (index, value) in (call.args.len() - 2..).zip(field) {
+                b.set_operand(inst, index, value);
+            }
+            None
+        }
+        Op::Builtin(BuiltinFn::Clamp | BuiltinFn::Smoothstep) => between_edges(b, &b.view(inst)?),
+        _ => None,
+    }
 }
 
 fn width(b: &Builder<'_>, value: Value) -> Option<u32> {

@@ -2,7 +2,6 @@
 
 pub mod bound_loops;
 pub mod clamp_indices;
-pub mod counted_loop;
 pub mod define_arithmetic;
-mod range;
+pub mod range;
 pub mod zero_workgroup_memory;

@@ -1,11 +1,9 @@
 //! What can be proved about the size of an integer.
 
-use std::iter::successors;
+use std::iter::{once, successors};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderpass::prelude::*;
-
-use super::counted_loop::CountedLoop;
 
 /// How many operators are looked through.
 const DEPTH: u32 = 4;
@@ -19,25 +17,41 @@ pub struct Ranges {
 #[diagnostic::do_not_recommend]
 impl Analysis for Ranges {
     fn compute(module: &Module) -> Self {
+        let number = |value| module.as_literal(value)?.as_int();
+        let loops = module.analysis::<CountedLoops>();
+        let mut by_counter = FxHashMap::<_, Vec<_>>::default();
+        for each in loops.all().iter().filter(|each| each.step() > 0) {
+            by_counter.entry(each.counter().result).or_default().push(each);
+        }
         let mut counters = FxHashMap::default();
-        for CountedLoop { counter, test, operator, bound, step, .. } in CountedLoop::all(module) {
-            let number = |value| module.as_literal(value)?.as_int();
-            let users = module.uses(counter.result);
-            let has_one_store =
-                users.iter().filter(|user| module.op(user.inst) == Op::Store).count() == 1;
-            let starts_unsigned = module.ty(bound).scalar().is_some_and(Scalar::is_unsigned)
-                || has_one_store
-                    && counter.initializer.is_none_or(|start| number(start) >= Some(0));
-            let Some(bound) = number(bound).filter(|_| step > 0 && starts_unsigned) else {
+        for (counter, loops) in by_counter {
+            let users = module.uses(counter);
+            let stores = users.iter().filter(|user| module.op(user.inst) == Op::Store).count();
+            let starts_unsigned = module
+                .ty(loops[0].bound())
+                .scalar()
+                .is_some_and(Scalar::is_unsigned)
+                || stores == 1
+                    && loops[0].counter().initializer.is_none_or(|start| number(start) >= Some(0));
+            if !starts_unsigned {
                 continue;
-            };
-            let reads = users.into_iter().filter_map(|user| module.view::<Load>(user.inst));
-            let untested: Vec<_> = successors(Some(test), |&inst| module.previous(inst)).collect();
-            let is_tested = |read: &Load| {
-                module.is_inside(read.inst, module.block_of(test)) && !untested.contains(&read.inst)
-            };
-            for read in reads.filter(is_tested) {
-                counters.insert(read.result, bound - i128::from(operator == BinaryOp::Lt));
+            }
+            let mut highest_in = FxHashMap::default();
+            let mut untested = FxHashSet::default();
+            for each in loops {
+                let Some(bound) = number(each.bound()) else { continue };
+                let highest = bound - i128::from(each.operator() == BinaryOp::Lt);
+                highest_in.insert(module.block_of(each.test()), highest);
+                untested.extend(successors(Some(each.test()), |&inst| module.previous(inst)));
+            }
+            for read in users.into_iter().filter_map(|user| module.view::<Load>(user.inst)) {
+                let mut around = once(read.inst).chain(module.owners(read.inst));
+                if !untested.contains(&read.inst)
+                    && let Some(&highest) =
+                        around.find_map(|it| highest_in.get(&module.block_of(it)))
+                {
+                    counters.insert(read.result, highest);
+                }
             }
         }
         Self { counters }

@@ -12,7 +12,7 @@ pub fn zero_workgroup_memory(module: &mut Module) -> PassResult {
         module.target(var).is_some_and(|to| to.space == AddressSpace::Workgroup)
     };
     for (entry, vars) in module.globals_used_by_entry_points(is_shared) {
-        let Some(size) = module.workgroup_size(entry).filter(|_| !vars.is_empty()) else {
+        let (Some(size), false) = (module.workgroup_size(entry), vars.is_empty()) else {
             continue;
         };
         check_splittable(module, vars.iter().filter_map(|&var| Some((module.def(var)?, var))))?;
@@ -27,7 +27,9 @@ pub fn zero_workgroup_memory(module: &mut Module) -> PassResult {
             })
         };
         let team = Team { lane, size: known.map_or_else(product, |size| b.operand(size)) };
-        vars.into_iter().for_each(|var| zero(&b, var, Some(team)));
+        for var in vars {
+            zero(&b, var, Some(team));
+        }
         b.workgroup_barrier();
     }
     Ok(())
@@ -54,8 +56,9 @@ fn zero(b: &Builder<'_>, pointer: Value, team: Option<Team>) {
             b.for_range(first, count, step, |index| zero(b, b.access(pointer, [index]), None));
         }
         (TypeKind::Struct, _) if !is_small => {
-            (0..b.element_count(ty).unwrap_or(0))
-                .for_each(|member| zero(b, b.access(pointer, [member]), team));
+            for member in 0..b.element_count(ty).unwrap_or(0) {
+                zero(b, b.access(pointer, [member]), team);
+            }
         }
         (_, Some(team)) => _ = b.if_then(b.eq(team.lane, 0), || zero(b, pointer, None)),
         (TypeKind::Atomic(_), None) => b.atomic_store(pointer, 0),

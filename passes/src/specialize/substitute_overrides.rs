@@ -93,22 +93,35 @@ fn given_constants(
     Ok(given)
 }
 
-/// The values that something other than a module-scope expression needs.
-fn needed_values(module: &Module) -> Vec<Value> {
-    let mut needed = Vec::new();
-    let mut types: Vec<_> = module.globals().into_iter().map(|var| module.ty(var)).collect();
+/// The values that an array's length or a workgroup size is.
+pub(crate) fn sizes(module: &Module) -> Vec<Value> {
+    let mut sizes = Vec::new();
     for function in module.functions() {
-        needed.extend(module.workgroup_size(function).into_iter().flatten());
-        types.extend(module.params(function).into_iter().map(|param| module.ty(param)));
+        sizes.extend(module.workgroup_size(function).into_iter().flatten());
     }
-    for ty in types.into_iter().map(|ty| module.as_pointer(ty).map_or(ty, |to| to.pointee)) {
+    let mut used = module.used_types();
+    for ty in module.types().rev() {
+        // A struct must be valid even if nothing uses it.
+        if used[ty] || module.type_kind(ty) == TypeKind::Struct {
+            for part in module.type_parts(ty) {
+                used[part] = true;
+            }
+        }
+    }
+    for ty in module.types().filter(|&ty| used[ty]) {
         if let TypeKind::Array { length: ArrayLength::Override(value), .. }
         | TypeKind::BindingArray { length: ArrayLength::Override(value), .. } =
             module.type_kind(ty)
         {
-            needed.push(value);
+            sizes.push(value);
         }
     }
+    sizes
+}
+
+/// The values that something other than a module-scope expression needs.
+fn needed_values(module: &Module) -> Vec<Value> {
+    let mut needed = sizes(module);
     let users = module
         .find_all::<Inst>()
         .into_iter()

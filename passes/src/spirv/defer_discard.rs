@@ -26,7 +26,9 @@ pub fn defer_discard(module: &mut Module) {
         module.before(inst).store(flag, true);
         module.remove(inst);
     }
-    writes.into_iter().for_each(|write| guard(&module.before(write), write, flag));
+    for write in writes {
+        guard(&module.before(write), write, flag);
+    }
     for exit in entries.into_iter().flat_map(|entry| module.returns(entry)).collect::<Vec<_>>() {
         let b = module.before(exit);
         b.if_then(b.load(flag), || b.discard());

@@ -1,12 +1,15 @@
+use shaderpass::internals::Family;
 use shaderpass::prelude::*;
 
+use super::interpolants::on_input_variable;
 use crate::DefineArithmetic;
 use crate::expansions::{self, widen};
 
 /// Spells out the builtin functions and operators that SPIR-V 1.3 has no instruction for.
 ///
 /// Among them are integer and packed dot products, packing to bytes, counting zeros, the bit
-/// builtins on 16 and 64 bits, adding and converting matrices, and `workgroupUniformLoad`.
+/// builtins on 16 and 64 bits, adding and converting matrices, and `workgroupUniformLoad`. It also
+/// clamps the bias of a sample as WGSL does, and leads `interpolateAt*` to its input variable.
 #[pass(allows(any), after(DefineArithmetic))]
 pub fn expand_spirv_builtins(module: &mut Module) {
     let may_be_missing = |module: &Module, inst| match module.op(inst) {
@@ -65,6 +68,35 @@ fn builtin(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
         (Select, &[if_false, if_true, condition]) => {
             b.select(if_false, if_true, widen(b, condition, if_true)?)
         }
+        (QuadBroadcast, &[x, lane]) if !b.is_constant(lane) => {
+            b.remove(call.inst);
+            let mut result = b.quad_broadcast(x, 0);
+            for other in 1..4 {
+                let is_chosen = b.eq(lane, other);
+                let is_chosen = widen(b, is_chosen, x).unwrap_or(is_chosen);
+                result = b.select(result, b.quad_broadcast(x, other), is_chosen);
+            }
+            result
+        }
+        (InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset, _) => {
+            on_input_variable(b, call)?
+        }
+        (function, _) if function.family() == Family::TextureSample => {
+            clamp_bias(b, call);
+            return None;
+        }
         _ => return None,
     })
+}
+
+/// Vulkan clamps it too, but to a limit of the device.
+fn clamp_bias(b: &Builder<'_>, call: &BuiltinCall) {
+    let Some(bias) = b.argument(call, "bias") else { return };
+    if b.as_literal(bias).is_some_and(|known| (-16.0..=15.99).contains(&known.as_number())) {
+        return;
+    }
+    // The same value may be other arguments too, so its place is counted from the end.
+    let after = ["min_level", "offset"].into_iter().filter(|it| b.argument(call, it).is_some());
+    let position = call.args.len() - 1 - after.count();
+    b.wrap_operand(call.inst, position, |bias| b.clamp(bias, -16, 15.99));
 }

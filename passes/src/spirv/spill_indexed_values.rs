@@ -17,7 +17,10 @@ pub fn spill_indexed_values(module: &mut Module) {
     module.rewrite_each(
         module.find_where(is_dynamic),
         |b, Access { base, indices, .. }: Access| {
-            let function = b.function().filter(|_| b.is_constructible(b.ty(base)))?;
+            if !b.is_constructible(b.ty(base)) {
+                return None;
+            }
+            let function = b.function()?;
             let dynamic = indices.iter().position(|&index| !b.is_constant(index))?;
             let indexed = indices[..dynamic]
                 .iter()
@@ -28,7 +31,9 @@ pub fn spill_indexed_values(module: &mut Module) {
             let home = *homes.entry(base).or_insert_with(|| match b.def(base) {
                 _ if b.is_constant(base) || b.is_global(base) => {
                     let table = b.add_global("table", AddressSpace::Private, b.ty(base));
-                    b.def(table).into_iter().for_each(|var| b.push_operand(var, base));
+                    if let Some(var) = b.def(table) {
+                        b.push_operand(var, base);
+                    }
                     table
                 }
                 def => b.at(def.map_or(Position::Start(b.body(function)), Position::After), || {

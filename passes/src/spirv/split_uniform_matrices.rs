@@ -27,7 +27,10 @@ pub fn split_uniform_matrices(module: &mut Module) -> PassResult {
     let work = accesses(module, twins.keys().copied(), |_| true);
     module.rewrite_each(work, |b, Load { pointer, result, .. }: Load| {
         let (var, path) = b.access_path(pointer);
-        let &(twin, ty) = twins.get(&var).filter(|_| !b.is_aggregate(b.ty(result)))?;
+        if b.is_aggregate(b.ty(result)) {
+            return None;
+        }
+        let &(twin, ty) = twins.get(&var)?;
         Some(load(b, twin, ty, &path))
     });
     retire(module, |var| twins.contains_key(var))
@@ -83,13 +86,11 @@ fn split_type(
             let mut members = Vec::new();
             for (index, member) in (0..).zip(module.members(ty)) {
                 let offset = module.offset_of(ty, index).unwrap_or(0);
-                match is_tight(member.ty) {
-                    true => members.extend(columns(&member.name, member.ty, offset)),
-                    false => members.push(member_at(
-                        member.name,
-                        split_type(module, holds_tight, done, member.ty),
-                        offset,
-                    )),
+                if is_tight(member.ty) {
+                    members.extend(columns(&member.name, member.ty, offset));
+                } else {
+                    let split = split_type(module, holds_tight, done, member.ty);
+                    members.push(member_at(member.name, split, offset));
                 }
             }
             module.add_struct(&format!("{}_columns", module.type_name(ty)), members)
@@ -108,9 +109,8 @@ fn load(b: &Builder<'_>, twin: Value, mut ty: Type, mut path: &[Value]) -> Value
         let part = b.element_type(ty, known).unwrap_or(Type::INVALID);
         if b.type_kind(ty) == TypeKind::Struct {
             let earlier = (0..known).filter_map(|member| b.element_type(ty, member));
-            let position = earlier
-                .map(|member| b.element_count(member).filter(|_| is_tight(member)).unwrap_or(1))
-                .sum();
+            let count = |member| if is_tight(member) { b.element_count(member) } else { None };
+            let position = earlier.map(|member| count(member).unwrap_or(1)).sum();
             if is_tight(part) {
                 first_column = position
             } else {

@@ -11,17 +11,22 @@ use crate::{ShaderIoSpirv, SpecializePointerArguments, SplitUniformMatrices};
 pub fn wrap_buffers_in_blocks(module: &mut Module) {
     let mut is_nested = Table::<Type, bool>::new();
     for whole in module.types().filter(|&ty| module.is_aggregate(ty)) {
-        module.type_parts(whole).for_each(|part| is_nested[part] = true);
+        for part in module.type_parts(whole) {
+            is_nested[part] = true;
+        }
     }
     let (mut direct, mut wrapped) = (Vec::new(), Vec::new());
     for (var, pointer) in buffers(module, AddressSpace::is_host_shared) {
         let ty = module.resource_type(pointer.pointee);
-        match module.type_kind(ty) == TypeKind::Struct && !is_nested[ty] {
-            true => direct.push(ty),
-            false => wrapped.push((var, pointer, ty)),
+        if module.type_kind(ty) == TypeKind::Struct && !is_nested[ty] {
+            direct.push(ty);
+        } else {
+            wrapped.push((var, pointer, ty));
         }
     }
-    direct.into_iter().for_each(|ty| module.set_block(ty));
+    for ty in direct {
+        module.set_block(ty);
+    }
     for (var, pointer, ty) in wrapped {
         let name = format!("{}_block", module.name(var.result).unwrap_or("buffer"));
         let block = module.add_struct(&name, [Member::new("inner", ty)]);

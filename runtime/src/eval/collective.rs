@@ -1,11 +1,14 @@
 //! What invocations do together: barriers, subgroup operations and derivatives.
 
+use std::ops::Range;
+
 use super::Trap;
 use super::dispatch::Machine;
 use super::invocation::{Arguments, Invocation};
 use super::memory::combine;
 use super::program::Company;
-use crate::arithmetic::{Datum, binary, compute};
+use crate::arithmetic::{Datum, binary, compute, convert};
+use crate::internals::{Combiner, Family, Participants};
 use crate::ir::BuiltinFn::{self, *};
 use crate::ir::{BinaryOp, Inst, Literal, Op, Scalar, Type};
 
@@ -35,37 +38,79 @@ impl Lanes {
         match function {
             Dpdx | DpdxCoarse | DpdxFine => slope(1),
             Dpdy | DpdyCoarse | DpdyFine => slope(2),
-            _ => binary(BinaryOp::Add, &size(1)?, &size(2)?),
+            Fwidth | FwidthCoarse | FwidthFine => binary(BinaryOp::Add, &size(1)?, &size(2)?),
+            _ => None,
         }
     }
 
+    /// An input at an offset from the centre of a lane's pixel.
+    fn interpolated(&self, lane: usize) -> Option<Datum> {
+        let (mut value, offset) = (self.argument(lane, 0)?.clone(), self.argument(lane, 1)?);
+        for (axis, distance) in [1, 2].into_iter().zip(offset.lanes()) {
+            let distance = convert(distance, value.lane(0).scalar()).into();
+            let change = binary(BinaryOp::Mul, &self.slope(lane, 0, axis, false)?, &distance)?;
+            value = binary(BinaryOp::Add, &value, &change)?;
+        }
+        Some(value)
+    }
+
+    /// The first argument of those of these lanes that take part, combined.
+    fn total(&self, combiner: Combiner, lanes: Range<usize>) -> Option<Datum> {
+        let mut values = lanes.filter_map(|lane| self.argument(lane, 0));
+        let first = values.next()?.clone();
+        values.try_fold(first, |total, value| combine(combiner, &total, value))
+    }
+
     /// Reading a lane that takes no part gives one's own value.
-    fn subgroup(&self, function: BuiltinFn, lane: usize) -> Option<Datum> {
+    fn subgroup(&self, function: BuiltinFn, lane: usize, size: u32) -> Option<Datum> {
+        let (all, first) = (0..self.0.len(), self.0.iter().position(Option::is_some)?);
+        if function == SubgroupElect {
+            return Some(Literal::from(lane == first).into());
+        }
         let own = self.argument(lane, 0)?;
         let by = self.argument(lane, 1).map_or(0, |it| it.int() as u32 as usize);
+        if let Some((combiner, participants)) = function.reduction() {
+            let lanes = match participants {
+                Participants::All => all,
+                Participants::Inclusive => 0..lane + 1,
+                Participants::Exclusive if lane == first => {
+                    return own.map(|it| identity(combiner, it.scalar()));
+                }
+                Participants::Exclusive => 0..lane,
+                Participants::Cluster => lane / by * by..(lane / by * by + by).min(all.end),
+            };
+            return self.total(combiner, lanes);
+        }
         let from = |other: usize| Some(self.argument(other, 0).unwrap_or(own).clone());
-        let total = |end: usize| {
-            let values = (0..end).filter_map(|other| self.argument(other, 0).cloned().map(Some));
-            values.reduce(|total, value| combine(function, &total?, &value?))?
-        };
         let mask =
             || own.lanes().rev().fold(0_u128, |mask, word| mask << 32 | u128::from(word.to_bits()));
         let position = |bit: Option<u32>| Some(Literal::from(bit.unwrap_or(u32::MAX)).into());
+        let count_below =
+            |end: u32| Some(Literal::from((mask() & bits_below(end)).count_ones()).into());
         match function {
-            SubgroupInclusiveAdd | SubgroupInclusiveMul => total(lane + 1),
-            SubgroupExclusiveAdd | SubgroupExclusiveMul => total(lane).or_else(|| {
-                own.map(|it| Literal::int(it.scalar(), (function == SubgroupExclusiveMul).into()))
-            }),
+            SubgroupAll => self.total(Combiner::And, all),
+            SubgroupAny => self.total(Combiner::Or, all),
+            SubgroupAllEqual => {
+                let mut is_equal = true;
+                for other in all.filter_map(|other| self.argument(other, 0)) {
+                    is_equal &= binary(BinaryOp::Eq, own, other)?.lanes().all(|it| !it.is_zero());
+                }
+                Some(Literal::from(is_equal).into())
+            }
             SubgroupBallot => {
                 let votes = |other: usize| self.argument(other, 0).map_or(0, Datum::int) << other;
-                let mask = (0..self.0.len()).fold(0, |mask, other| mask | votes(other));
+                let mask = all.fold(0, |mask, other| mask | votes(other));
                 Some(Datum::of(
                     (0..4).map(|word| Literal::wrapping(Scalar::U32, mask >> (32 * word))),
                 ))
             }
             SubgroupBallotFindLsb => position((mask() != 0).then(|| mask().trailing_zeros())),
             SubgroupBallotFindMsb => position(mask().checked_ilog2()),
-            SubgroupBroadcastFirst => from(self.0.iter().position(Option::is_some)?),
+            SubgroupBallotBitCount => count_below(size),
+            SubgroupBallotInclusiveBitCount => count_below(lane as u32 + 1),
+            SubgroupBallotExclusiveBitCount => count_below(lane as u32),
+            SubgroupInverseBallot => Some(Literal::from(mask() >> lane & 1 == 1).into()),
+            SubgroupBroadcastFirst => from(first),
             SubgroupBroadcast | SubgroupShuffle => from(by),
             SubgroupShuffleUp => from(lane.wrapping_sub(by)),
             SubgroupShuffleDown => from(lane.saturating_add(by)),
@@ -74,8 +119,28 @@ impl Lanes {
             QuadSwapY => from(lane ^ 2),
             QuadSwapDiagonal => from(lane ^ 3),
             QuadBroadcast => from(lane & !3 | by & 3),
-            _ => total(self.0.len()),
+            _ => None,
         }
+    }
+}
+
+/// The ballot of the lanes before `end`.
+pub fn bits_below(end: u32) -> u128 {
+    u128::MAX.checked_shl(end).map_or(u128::MAX, |above| !above)
+}
+
+/// What combining no values gives.
+fn identity(combiner: Combiner, scalar: Scalar) -> Option<Literal> {
+    let magnitude_bits = 8 * scalar.size() - u32::from(scalar.is_signed());
+    match combiner {
+        Combiner::Add | Combiner::Or | Combiner::Xor => Some(Literal::zero(scalar)),
+        Combiner::Mul => Literal::int(scalar, 1),
+        Combiner::And if scalar == Scalar::Bool => Some(true.into()),
+        Combiner::And => Some(Literal::wrapping(scalar, -1)),
+        Combiner::Min if scalar.is_float() => Literal::float(scalar, f64::INFINITY),
+        Combiner::Max if scalar.is_float() => Literal::float(scalar, f64::NEG_INFINITY),
+        Combiner::Min => Literal::int(scalar, (1 << magnitude_bits) - 1),
+        Combiner::Max => Some(Literal::wrapping(scalar, 1 << magnitude_bits)),
     }
 }
 
@@ -146,15 +211,17 @@ impl Machine<'_, '_> {
         lane: usize,
     ) -> Option<Datum> {
         let Op::Builtin(function) = self.program.module.op(inst) else { return None };
-        match function {
-            SubgroupBarrier => Some(Datum::default()),
-            TextureSample | TextureSampleBias | TextureSampleCompare => {
+        match function.family() {
+            Family::Barrier => Some(Datum::default()),
+            Family::TextureSample | Family::TextureQuery => {
                 // The coordinates follow the texture and the sampler.
                 let slopes = [lanes.slope(lane, 2, 1, false)?, lanes.slope(lane, 2, 2, false)?];
                 self.texture(own, inst, lanes.0[lane].as_ref()?, Some(slopes))
             }
-            _ if (Dpdx..=FwidthFine).contains(&function) => lanes.derivative(function, lane),
-            _ => lanes.subgroup(function, lane),
+            Family::Derivative => lanes.derivative(function, lane),
+            Family::Interpolation => lanes.interpolated(lane),
+            Family::Subgroup => lanes.subgroup(function, lane, self.inputs.subgroup_size),
+            _ => None,
         }
     }
 }

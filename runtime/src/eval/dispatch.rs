@@ -9,9 +9,11 @@ use super::outputs::Buffer;
 use super::program::LARGEST_REGION;
 use super::stage_io::Seat;
 use super::textures::Texel;
-use super::{Inputs, Outputs, Program, Trap};
+use super::{Inputs, Outputs, Program, Resource, Trap};
 use crate::arithmetic::{Datum, Place};
-use crate::ir::{AddressSpace, Inst, Literal, Op, Override, Scalar, Stage, TypeKind, Value};
+use crate::ir::{
+    AddressSpace, Inst, Literal, Module, Op, Override, Scalar, Stage, Type, TypeKind, Value,
+};
 
 /// The most bytes that the invocations of one workgroup may hold between them.
 const LARGEST_TEAM: u64 = 1 << 29;
@@ -31,15 +33,14 @@ pub struct Machine<'a, 'm> {
 
 /// Runs a program on complete inputs.
 pub fn execute<'m>(program: &Program<'m>, inputs: &Inputs) -> Result<Outputs<'m>, Trap> {
-    let (module, (texels, strays)) = (program.module, Default::default());
-    let (shared, regions) = (program.shared.clone(), vec![Region::default()]);
+    let module = program.module;
     let mut machine = Machine {
         program,
         inputs,
-        shared,
-        regions,
-        texels,
-        strays,
+        shared: program.shared.clone(),
+        regions: vec![Region::default()],
+        texels: BTreeMap::new(),
+        strays: BTreeSet::new(),
         steps: 0,
         workgroup_size: [1; 3],
     };
@@ -70,6 +71,30 @@ pub fn execute<'m>(program: &Program<'m>, inputs: &Inputs) -> Result<Outputs<'m>
         machine.texels.iter().map(|(&texel, datum)| (texel, datum.flatten())).collect();
     (outputs.strays, outputs.steps) = (machine.strays, machine.steps);
     Ok(outputs)
+}
+
+/// The region of an earlier view of the same buffer, which then shows as a view that can write it.
+fn alias(
+    module: &Module,
+    var: Value,
+    ty: Type,
+    count: u32,
+    resource: Resource,
+    buffers: &mut [Buffer],
+) -> Option<u32> {
+    let is_aliased = |var| module.attributes(var).aliased;
+    let first = buffers.iter().position(|other| {
+        other.resource == resource && (is_aliased(var) || is_aliased(other.var))
+    })?;
+    let shared = buffers.get_mut(first..first + count as usize)?;
+    if shared.iter().any(|other| other.resource != resource) {
+        return None;
+    }
+    let writes = |var| module.target(var).is_some_and(|to| to.access.writes());
+    for other in shared.iter_mut().filter(|other| writes(var) && !writes(other.var)) {
+        (other.var, other.ty) = (var, ty);
+    }
+    Some(WORKGROUP + 1 + first as u32)
 }
 
 impl Machine<'_, '_> {
@@ -148,6 +173,12 @@ impl Machine<'_, '_> {
             let (resource, ty) = (self.inputs.resource(module, var), self.pointee(var));
             let mut place = Place { region: index, offset: 0 };
             if let Some((ty, count)) = buffer_type(module, var) {
+                if let Some(region) = alias(module, var, ty, count, resource, &mut outputs.buffers)
+                {
+                    place.region = region;
+                    self.set(&mut Invocation::default(), var, Datum::Place(place));
+                    continue;
+                }
                 place.region = self.regions.len() as u32;
                 for element in 0..count {
                     let bytes = self

@@ -6,7 +6,8 @@ use super::Trap;
 use super::dispatch::Machine;
 use super::program::{Company, Register, company};
 use crate::arithmetic::{Datum, Place, compute};
-use crate::ir::{Block, BuiltinFn, Effects, Inst, Literal, Op, Type, Value};
+use crate::internals::Family;
+use crate::ir::{Block, Effects, Inst, Literal, Op, Type, Value};
 
 #[derive(Default)]
 pub struct Invocation {
@@ -74,11 +75,9 @@ impl Machine<'_, '_> {
                 continue;
             }
             let datum = self.perform(own, inst, &args)?;
-            module
-                .result(inst)
-                .zip(datum)
-                .into_iter()
-                .for_each(|(result, datum)| self.set(own, result, datum));
+            if let (Some(result), Some(datum)) = (module.result(inst), datum) {
+                self.set(own, result, datum);
+            }
             own.at = module.next(inst);
         }
         Ok(())
@@ -96,7 +95,6 @@ impl Machine<'_, '_> {
         inst: Inst,
         args: &[Datum],
     ) -> Result<Option<Datum>, Trap> {
-        use BuiltinFn::*;
         let (module, op) = (self.program.module, self.program.module.op(inst));
         let (result, operands) = (module.result(inst), module.operands(inst));
         let ty = result.map_or(Type::INVALID, |result| module.ty(result));
@@ -128,22 +126,29 @@ impl Machine<'_, '_> {
             (Op::AtByte, _) => {
                 Some(Datum::Place(Place { offset: args[1].int() as u32, ..args[0].place() }))
             }
-            (Op::Builtin(ArrayLength), _) => {
-                Some(Literal::from(self.count(args[0].place(), self.pointee(operands[0]))).into())
-            }
-            (Op::Builtin(WorkgroupFence | StorageFence | TextureFence | SubgroupFence), _) => {
-                return Ok(None);
-            }
-            (Op::Builtin(function), _)
-                if (AtomicLoad..=AtomicCompareExchangeWeak).contains(&function) =>
-            {
-                self.atomic(own, function, args, self.pointee(operands[0]))
-            }
-            (Op::Builtin(function), _)
-                if (TextureSample..=TextureNumSamples).contains(&function) =>
-            {
-                self.texture(own, inst, args, None)
-            }
+            (Op::Builtin(function), _) => match function.family() {
+                Family::Arithmetic
+                | Family::Geometry
+                | Family::Logic
+                | Family::Bits
+                | Family::Packing => compute(op, args, ty),
+                Family::ArrayLength => {
+                    let count = self.count(args[0].place(), self.pointee(operands[0]));
+                    Some(Literal::from(count).into())
+                }
+                Family::Fence => return Ok(None),
+                Family::Atomic => self.atomic(own, function, args, self.pointee(operands[0])),
+                Family::TextureSample
+                | Family::Texel
+                | Family::TextureAtomic
+                | Family::TextureQuery => self.texture(own, inst, args, None),
+                Family::Interpolation => args.first().cloned(),
+                // These have waited for company, which runs them.
+                Family::Derivative | Family::UniformLoad | Family::Barrier | Family::Subgroup => {
+                    None
+                }
+                Family::RayQuery => None,
+            },
             _ if op.effects() == Effects::Pure => compute(op, args, ty),
             _ => None,
         };

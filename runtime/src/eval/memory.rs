@@ -8,6 +8,7 @@ use super::invocation::Invocation;
 use super::program::OWN;
 use super::{Trap, layout};
 use crate::arithmetic::{Datum, Place, binary, compute};
+use crate::internals::Combiner;
 use crate::ir::{ArrayLength, BinaryOp, BuiltinFn, Literal, Op, Scalar, Type, TypeKind};
 
 /// The region of workgroup memory. Each buffer's comes after it.
@@ -141,7 +142,7 @@ impl Machine<'_, '_> {
             }
             return Some(Datum::Parts([result, Literal::from(matches || is_idle).into()].into()));
         }
-        self.store(own, place, ty, &combine(function, &old, value)?);
+        self.store(own, place, ty, &updated(function, &old, value)?);
         Some(result)
     }
 
@@ -151,22 +152,37 @@ impl Machine<'_, '_> {
     }
 }
 
-/// What an atomic operation leaves, or one step of a subgroup's reduction.
-pub fn combine(function: BuiltinFn, old: &Datum, new: &Datum) -> Option<Datum> {
+/// What an atomic operation or a store leaves, unless it compares first.
+pub fn updated(function: BuiltinFn, old: &Datum, new: &Datum) -> Option<Datum> {
     use BuiltinFn::*;
+    let combiner = match function {
+        AtomicStore | AtomicExchange | TextureStore | TextureAtomicExchange => {
+            return Some(new.clone());
+        }
+        AtomicSub => return binary(BinaryOp::Sub, old, new),
+        AtomicAdd | TextureAtomicAdd | TextureAtomicFetchAdd => Combiner::Add,
+        AtomicMin | TextureAtomicMin | TextureAtomicFetchMin => Combiner::Min,
+        AtomicMax | TextureAtomicMax | TextureAtomicFetchMax => Combiner::Max,
+        AtomicAnd | TextureAtomicAnd | TextureAtomicFetchAnd => Combiner::And,
+        AtomicOr | TextureAtomicOr | TextureAtomicFetchOr => Combiner::Or,
+        AtomicXor | TextureAtomicXor | TextureAtomicFetchXor => Combiner::Xor,
+        _ => return None,
+    };
+    combine(combiner, old, new)
+}
+
+/// One step of a reduction.
+pub fn combine(combiner: Combiner, old: &Datum, new: &Datum) -> Option<Datum> {
     let builtin =
         |function| compute(Op::Builtin(function), &[old.clone(), new.clone()], Type::INVALID);
-    let operator = match function {
-        AtomicMin | TextureAtomicMin | SubgroupMin => return builtin(Min),
-        AtomicMax | TextureAtomicMax | SubgroupMax => return builtin(Max),
-        AtomicAdd | TextureAtomicAdd | SubgroupAdd | SubgroupInclusiveAdd
-        | SubgroupExclusiveAdd => BinaryOp::Add,
-        SubgroupMul | SubgroupInclusiveMul | SubgroupExclusiveMul => BinaryOp::Mul,
-        AtomicSub => BinaryOp::Sub,
-        AtomicAnd | TextureAtomicAnd | SubgroupAnd | SubgroupAll => BinaryOp::BitAnd,
-        AtomicOr | TextureAtomicOr | SubgroupOr | SubgroupAny => BinaryOp::BitOr,
-        AtomicXor | TextureAtomicXor | SubgroupXor => BinaryOp::BitXor,
-        _ => return Some(new.clone()),
+    let operator = match combiner {
+        Combiner::Min => return builtin(BuiltinFn::Min),
+        Combiner::Max => return builtin(BuiltinFn::Max),
+        Combiner::Add => BinaryOp::Add,
+        Combiner::Mul => BinaryOp::Mul,
+        Combiner::And => BinaryOp::BitAnd,
+        Combiner::Or => BinaryOp::BitOr,
+        Combiner::Xor => BinaryOp::BitXor,
     };
     binary(operator, old, new)
 }

@@ -19,7 +19,9 @@
 //! - A texture is a smooth function of its binding and of every argument that samples it. A storage
 //!   texture remembers what is written to it.
 //! - An index out of range is clamped, as by `clamp_indices`, and workgroup memory starts as zero.
-//! - Ray queries are not run.
+//! - A fragment covers its pixel and has one sample, so its centroid and its sample are its centre.
+//! - Ray queries are not run. Nor is an array that an override sizes, but for a whole variable of
+//!   workgroup memory.
 
 mod collective;
 mod dispatch;

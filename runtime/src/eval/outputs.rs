@@ -27,9 +27,10 @@ impl Buffer {
 
     pub fn name(&self, module: &Module) -> String {
         let (name, whole) = (module.name(self.var).unwrap_or("buffer"), module.target(self.var));
-        match whole.is_some_and(|to| to.pointee == self.ty) {
-            true => name.to_owned(),
-            false => format!("{name}[{}]", self.element),
+        if whole.is_some_and(|to| to.pointee == self.ty) {
+            name.to_owned()
+        } else {
+            format!("{name}[{}]", self.element)
         }
     }
 
@@ -119,16 +120,15 @@ pub struct Outputs<'m> {
 
 impl<'m> Outputs<'m> {
     pub(super) fn new(module: &'m Module) -> Self {
-        let (buffers, textures, texels, inputs, overrides, strays) = Default::default();
         Self {
             module,
-            buffers,
-            textures,
-            texels,
+            buffers: Vec::new(),
+            textures: BTreeMap::new(),
+            texels: BTreeMap::new(),
             values: Some(BTreeMap::new()),
-            inputs,
-            overrides,
-            strays,
+            inputs: Vec::new(),
+            overrides: Vec::new(),
+            strays: BTreeSet::new(),
             steps: 0,
         }
     }

@@ -9,7 +9,10 @@ use rustc_hash::FxHashSet;
 use super::Trap;
 use crate::analysis::CallGraph;
 use crate::arithmetic::{Datum, Place};
-use crate::ir::{AddressSpace, Block, BuiltinFn, Function, Inst, Module, Op, Table, Type, Value};
+use crate::internals::Convergence;
+use crate::ir::{
+    AddressSpace, Block, BuiltinFn, Function, Inst, Module, Op, Table, Type, TypeKind, Value,
+};
 
 /// The region of an invocation's own memory.
 pub const OWN: u32 = u32::MAX;
@@ -38,20 +41,14 @@ pub enum Company {
 }
 
 pub fn company(function: BuiltinFn) -> Option<Company> {
-    use BuiltinFn::*;
-    match function {
-        WorkgroupBarrier | StorageBarrier | TextureBarrier | WorkgroupUniformLoad => {
-            Some(Company::Workgroup)
-        }
-        SubgroupBarrier | TextureSample | TextureSampleBias | TextureSampleCompare => {
+    match function.convergence() {
+        Convergence::Workgroup => Some(Company::Workgroup),
+        Convergence::Quad | Convergence::Subgroup => Some(Company::Neighbours),
+        // The neighbours give the plane that the input lies on.
+        Convergence::Anywhere if function == BuiltinFn::InterpolateAtOffset => {
             Some(Company::Neighbours)
         }
-        _ if (Dpdx..=FwidthFine).contains(&function)
-            || (SubgroupAll..=QuadBroadcast).contains(&function) =>
-        {
-            Some(Company::Neighbours)
-        }
-        _ => None,
+        Convergence::Anywhere => None,
     }
 }
 
@@ -75,18 +72,17 @@ pub struct Program<'m> {
 
 impl<'m> Program<'m> {
     pub fn new(module: &'m Module, entry: Function) -> Result<Self, Trap> {
-        let (registers, shared, globals, order, unseen) = Default::default();
         let mut program = Self {
             module,
             entry,
-            registers,
+            registers: Table::new(),
             own_registers: 0,
-            shared,
-            globals,
+            shared: Vec::new(),
+            globals: Vec::new(),
             own_bytes: 0,
-            order,
+            order: Table::new(),
             waits: false,
-            unseen,
+            unseen: RefCell::default(),
         };
         for inst in module.block_iter(module.root()).filter(|&inst| module.op(inst) != Op::Var) {
             program.place_values_of(inst)?;
@@ -126,7 +122,10 @@ impl<'m> Program<'m> {
             return Err(Trap::TooLarge);
         }
         let var = module.def(value).filter(|&def| module.op(def) == Op::Var);
-        if let Some(var) = var.filter(|_| module.is_global(value)) {
+        if var.is_some() {
+            check_size_is_known(module, value)?;
+        }
+        if let (Some(var), true) = (var, module.is_global(value)) {
             self.globals.push(value);
             module.operands(var).iter().try_for_each(|&initializer| self.place(initializer))?;
         }
@@ -153,4 +152,23 @@ impl<'m> Program<'m> {
         let to = self.module.target(var)?;
         (!to.space.is_host_shared() && to.space != AddressSpace::Workgroup).then_some(to.pointee)
     }
+}
+
+/// Offsets are worked out before overrides have values. Only the length of a whole array in
+/// workgroup memory moves nothing else.
+fn check_size_is_known(module: &Module, var: Value) -> Result<(), Trap> {
+    let Some(to) = module.target(var) else { return Ok(()) };
+    let laid_out = match module.type_kind(to.pointee) {
+        TypeKind::Array { element, .. } if to.space == AddressSpace::Workgroup => element,
+        _ => module.resource_type(to.pointee),
+    };
+    if !module.is_sized_by_override(laid_out) {
+        return Ok(());
+    }
+    Err(Trap::Input(format!(
+        "an override sizes the `{}` variable `{}`, which the interpreter runs only after \
+         `substitute_overrides`",
+        to.space,
+        module.name(var).unwrap_or_default()
+    )))
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
+use super::collective::bits_below;
 use super::dispatch::Machine;
 use super::invocation::Invocation;
 use super::seeds::unit;
@@ -13,26 +15,43 @@ use crate::ir::{
 };
 
 /// What tells one input or output from another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Port {
     builtin: Option<Builtin>,
     location: Option<u32>,
     blend_source: u32,
+    component: u32,
+}
+
+/// Seeded inputs come from this, and a stored seed must go on giving the same ones.
+impl Hash for Port {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.builtin, self.location, self.blend_source).hash(state);
+        if self.component > 0 {
+            self.component.hash(state);
+        }
+    }
 }
 
 impl From<Io> for Port {
-    fn from(Io { builtin, location, blend_source, .. }: Io) -> Self {
-        Self { builtin, location, blend_source: blend_source.unwrap_or(0) }
+    fn from(Io { builtin, location, blend_source, component, .. }: Io) -> Self {
+        Self {
+            builtin,
+            location,
+            blend_source: blend_source.unwrap_or(0),
+            component: component.unwrap_or(0),
+        }
     }
 }
 
 impl fmt::Display for Port {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { builtin, location, blend_source } = *self;
+        let Self { builtin, location, blend_source, component } = *self;
         let io = Io {
             builtin,
             location,
-            blend_source: Some(blend_source).filter(|&it| it > 0),
+            blend_source: (blend_source > 0).then_some(blend_source),
+            component: (component > 0).then_some(component),
             ..Io::NONE
         };
         f.write_str(io.to_string().trim_end())
@@ -121,9 +140,10 @@ impl Machine<'_, '_> {
                 .collect();
             let datum = if io == Io::NONE { Datum::Parts(parts.into()) } else { parts.remove(0) };
             self.spend(u64::from(module.size_of(ty) / 16))?;
-            match module.is_global(value) {
-                true => self.store(own, self.shared(value).place(), ty, &datum),
-                false => self.set(own, value, datum),
+            if module.is_global(value) {
+                self.store(own, self.shared(value).place(), ty, &datum);
+            } else {
+                self.set(own, value, datum);
             }
         }
         Ok(())
@@ -144,6 +164,9 @@ impl Machine<'_, '_> {
 
     fn input(&self, io: Io, ty: Type, seat: Seat) -> Datum {
         let (module, mut lane) = (self.program.module, 0);
+        if io.builtin == Some(Builtin::HelperInvocation) {
+            return Literal::from(seat.index != self.centre()).into();
+        }
         Datum::build(module, ty, &mut |scalar| {
             lane += 1;
             self.system_value(io, lane - 1, seat)
@@ -155,6 +178,8 @@ impl Machine<'_, '_> {
     fn system_value(&self, io: Io, lane: usize, Seat { index, workgroup }: Seat) -> Option<u32> {
         let (size, subgroup) = (self.workgroup_size, self.inputs.subgroup_size);
         let local = [index % size[0], index / size[0] % size[1], index / size[0] / size[1]];
+        let (own, all) = (index % subgroup, bits_below(subgroup));
+        let word = |mask: u128| (mask >> (32 * lane)) as u32;
         Some(match io.builtin? {
             Builtin::LocalInvocationId => local[lane],
             Builtin::LocalInvocationIndex => index,
@@ -166,7 +191,12 @@ impl Machine<'_, '_> {
             Builtin::NumSubgroups => size.iter().product::<u32>().div_ceil(subgroup),
             Builtin::SubgroupId => index / subgroup,
             Builtin::SubgroupSize => subgroup,
-            Builtin::SubgroupInvocationId => index % subgroup,
+            Builtin::SubgroupInvocationId => own,
+            Builtin::SubgroupEqMask => word(1 << own),
+            Builtin::SubgroupGeMask => word(all & !bits_below(own)),
+            Builtin::SubgroupGtMask => word(all & !bits_below(own + 1)),
+            Builtin::SubgroupLeMask => word(bits_below(own + 1)),
+            Builtin::SubgroupLtMask => word(bits_below(own)),
             _ => return None,
         })
     }
@@ -178,7 +208,7 @@ impl Machine<'_, '_> {
             self.program.module.stage(self.program.entry) == Some(Stage::Fragment),
         );
         let given = self.inputs.values.get(&port).map(|numbers| numbers[lane % numbers.len()]);
-        let seeds = self.inputs.seeds.as_ref().filter(|_| given.is_none());
+        let seeds = if given.is_some() { None } else { self.inputs.seeds.as_ref() };
         let away =
             |axis: usize| f64::from(seat.index >> axis & 1) - f64::from(self.centre() >> axis & 1);
         if is_fragment && io.builtin == Some(Builtin::Position) {

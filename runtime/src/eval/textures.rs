@@ -3,7 +3,7 @@
 use super::Resource;
 use super::dispatch::Machine;
 use super::invocation::Invocation;
-use super::memory::combine;
+use super::memory::updated;
 use super::seeds::{hash, unit};
 use crate::arithmetic::{Datum, binary, compute, convert};
 use crate::ir::BuiltinFn::{self, *};
@@ -13,6 +13,7 @@ use crate::ir::{
 };
 
 const LEVELS: u32 = 8;
+const CUBE_FACES: u32 = 6;
 
 /// One texel of one texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,15 +52,7 @@ impl Image {
     /// How many channels a texel keeps.
     fn channels(&self) -> usize {
         match self.kind.class {
-            TextureClass::Storage(format, _)
-                if !format.name().starts_with(['b']) && !format.name().starts_with("rgb") =>
-            {
-                if format.name().starts_with("rg11") {
-                    3
-                } else {
-                    1 + usize::from(format.name().starts_with("rg"))
-                }
-            }
+            TextureClass::Storage(format, _) => format.channels() as usize,
             _ => 4,
         }
     }
@@ -71,6 +64,17 @@ impl Image {
             (0..4).map(|index| if index < self.channels() { channel(index) } else { fill(index) }),
         )
     }
+}
+
+/// The level that a sample would use, and the same before it is clamped to those that there are.
+fn level_of_detail(image: &Image, slopes: [Datum; 2]) -> Option<Datum> {
+    let texels = f64::from(image.size(0).next()?);
+    let length = |slope: Datum| slope.lanes().map(Literal::as_number).fold(0.0, f64::hypot);
+    let [x, y] = slopes.map(length);
+    // A slope of zero has no logarithm.
+    let level = (texels * x.max(y)).log2().max(-16.0);
+    let levels = [level.clamp(0.0, (LEVELS - 1).into()), level];
+    Some(Datum::of(levels.map(|level| Literal::rounded(Scalar::F32, level))))
 }
 
 impl Machine<'_, '_> {
@@ -106,6 +110,7 @@ impl Machine<'_, '_> {
             TextureDimensions => {
                 return Some(Datum::of(image.size(index("level", LEVELS)).map(Literal::from)));
             }
+            TextureQueryLevel => return level_of_detail(&image, slopes?),
             function if argument("sampler").is_some() => {
                 self.sample(function, &image, layer, &argument, slopes)?
             }
@@ -113,10 +118,15 @@ impl Machine<'_, '_> {
                 let (level, sample) = (index("level", LEVELS), index("sample", image.samples()));
                 let mut coords = [0; 3];
                 let given = argument("coords")?.lanes().filter_map(Literal::as_int);
+                let extents = image.size(level).chain([CUBE_FACES]);
                 let mut is_inside = argument("layer").is_none_or(|it| it.int() == layer.into());
-                for ((slot, given), extent) in coords.iter_mut().zip(given).zip(image.size(level)) {
+                for ((slot, given), extent) in coords.iter_mut().zip(given).zip(extents) {
                     *slot = self.clamp(given, extent);
                     is_inside &= i128::from(*slot) == given;
+                }
+                // Only a 2D texture has samples, so z is free to tell them apart.
+                if kind.multisampled && matches!(kind.class, TextureClass::Storage(..)) {
+                    coords[2] = sample;
                 }
                 let texel = Texel { resource: id.0, element: id.1, coords, layer };
                 let old = self.texels.get(&texel).cloned().unwrap_or_else(|| {
@@ -124,13 +134,28 @@ impl Machine<'_, '_> {
                         self.made_up((texel, level, sample, channel), kind.scalar())
                     })
                 });
-                if let Some(value) = argument("value").filter(|_| is_inside && !own.is_helper) {
-                    let new = combine(function, &old, value)?;
+                let Some(value) = argument("value") else { return self.texel_result(&call, old) };
+                // A helper's atomic gives zero, as after `defer_discard`.
+                if own.is_helper {
+                    return Some(Literal::zero(kind.scalar()).into());
+                }
+                let new = match argument("expected") {
+                    Some(expected) if expected.lane(0) == old.lane(0) => value.clone(),
+                    Some(_) => old.clone(),
+                    None => updated(function, &old, value)?,
+                };
+                if is_inside {
                     self.texels.insert(texel, image.kept(|channel| new.lane(channel)));
                 }
                 old
             }
         };
+        self.texel_result(&call, whole)
+    }
+
+    /// A depth, or what an atomic found, is the first channel alone.
+    fn texel_result(&self, call: &BuiltinCall, whole: Datum) -> Option<Datum> {
+        let module = self.program.module;
         let is_scalar = call.result.is_some_and(|result| module.ty(result).is_scalar());
         if is_scalar { whole.part(0) } else { Some(whole) }
     }
@@ -178,6 +203,7 @@ impl Machine<'_, '_> {
             argument("depth"),
             ddx,
             ddy,
+            argument("min_level"),
         ];
         let is_gather = matches!(function, TextureGather | TextureGatherCompare);
         let component = argument("component").map(Datum::int);

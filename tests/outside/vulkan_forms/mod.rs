@@ -1,1 +1,46 @@
-//! The SPIR-V of each builtin, and of the IR's forms for Vulkan.
+//! spirv-val on what the IR has beyond WGSL.
+
+#[path = "../../product/vulkan_forms/every_builtin.rs"]
+pub mod every_builtin;
+
+use std::process::Command;
+
+use shaderpass::prelude::*;
+use shaderpass::spirv::{self, WriteOptions};
+
+use crate::checkers::{run, spirv_val, tool};
+
+#[test]
+#[ignore = "needs spirv-val"]
+fn every_builtin_that_is_written_is_valid() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut count = 0;
+    // The product's tests say which are refused.
+    for example in every_builtin::examples() {
+        let Ok(words) = spirv::write(&example.module) else { continue };
+        let name = example.name.replace(['<', '>'], "_");
+        assert!(name.starts_with(example.function.name()));
+        std::fs::write(folder.path().join(format!("{name}.spv")), spirv::to_bytes(&words)).unwrap();
+        count += 1;
+    }
+    assert!(count > 2 * BuiltinFn::ALL.len());
+    // It takes a folder, which saves a process for each.
+    let mut spirv_val = Command::new(tool("conda/bin/spirv-val"));
+    if let Err(errors) = run(spirv_val.args(["--target-env", "vulkan1.1"]).arg(folder.path()), &[])
+    {
+        panic!("{errors}");
+    }
+}
+
+#[test]
+#[ignore = "needs spirv-val"]
+fn each_form_is_valid_with_overrides_frozen_and_kept() {
+    let text = include_str!("../../product/vulkan_forms/forms.sir");
+    let module = Module::parse_named("forms.sir", text).unwrap();
+    for (keep_overrides, debug) in [(false, false), (true, false), (true, true)] {
+        let mut options = WriteOptions::default();
+        (options.keep_overrides, options.debug_lines, options.debug_names) =
+            (keep_overrides, debug, debug);
+        assert_eq!(spirv_val(&spirv::write_with(&module, &options).unwrap()), Ok(()));
+    }
+}

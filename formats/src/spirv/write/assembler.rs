@@ -17,6 +17,7 @@ pub const GLSL: u32 = 1;
 pub enum Section {
     EntryPoints,
     ExecutionModes,
+    Strings,
     Names,
     Decorations,
     Globals,
@@ -28,11 +29,11 @@ pub struct Assembler {
     last_id: u32,
     capabilities: BTreeSet<u32>,
     extensions: BTreeSet<&'static str>,
-    sections: [Vec<u32>; 7],
+    sections: [Vec<u32>; 8],
     /// The types and constants that may be declared only once.
     unique: FxHashMap<(Op, SmallVec<[u32; 8]>), u32>,
-    /// An instruction that has more words than SPIR-V can count.
-    pub too_long: Option<Op>,
+    /// The first thing that could not be written, where there was no way to stop at once.
+    pub unwritable: Option<String>,
 }
 
 pub fn string(text: &str) -> Vec<u32> {
@@ -45,16 +46,25 @@ pub fn string(text: &str) -> Vec<u32> {
 fn push(words: &mut Vec<u32>, op: Op, head: &[u32], tail: &[u32]) {
     words.push(((1 + head.len() + tail.len()) as u32) << 16 | op as u32);
     // So few words are not worth a call to `memcpy`.
-    head.iter().chain(tail).for_each(|&word| words.push(word));
+    for &word in head {
+        words.push(word);
+    }
+    for &word in tail {
+        words.push(word);
+    }
 }
 
 impl Default for Assembler {
     /// With room for a small shader.
     fn default() -> Self {
-        let (last_id, capabilities, extensions, too_long) = Default::default();
-        let sections = [(); _].map(|()| Vec::with_capacity(250));
-        let unique = FxHashMap::with_capacity_and_hasher(112, FxBuildHasher);
-        Self { last_id, capabilities, extensions, sections, unique, too_long }
+        Self {
+            last_id: 0,
+            capabilities: BTreeSet::new(),
+            extensions: BTreeSet::new(),
+            sections: [(); _].map(|()| Vec::with_capacity(250)),
+            unique: FxHashMap::with_capacity_and_hasher(112, FxBuildHasher),
+            unwritable: None,
+        }
     }
 }
 
@@ -70,6 +80,10 @@ impl Assembler {
             Capability::AtomicFloat32AddEXT => Some("SPV_EXT_shader_atomic_float_add"),
             Capability::Int64ImageEXT => Some("SPV_EXT_shader_image_int64"),
             Capability::FragmentBarycentricKHR => Some("SPV_KHR_fragment_shader_barycentric"),
+            Capability::ShaderViewportIndexLayerEXT => Some("SPV_EXT_shader_viewport_index_layer"),
+            Capability::StencilExportEXT => Some("SPV_EXT_shader_stencil_export"),
+            Capability::RayQueryKHR => Some("SPV_KHR_ray_query"),
+            Capability::RayQueryPositionFetchKHR => Some("SPV_KHR_ray_tracing_position_fetch"),
             Capability::ShaderNonUniform | Capability::RuntimeDescriptorArray => {
                 Some("SPV_EXT_descriptor_indexing")
             }
@@ -77,11 +91,18 @@ impl Assembler {
         });
     }
 
+    /// Makes the whole module fail, and returns a word to go on with until then.
+    #[cold]
+    pub fn refuse(&mut self, what: impl std::fmt::Display) -> u32 {
+        self.unwritable.get_or_insert_with(|| what.to_string());
+        0
+    }
+
     /// The operands are `head` and then `tail`.
     #[inline]
     pub fn write(&mut self, section: Section, op: Op, head: &[u32], tail: &[u32]) {
         if head.len() + tail.len() >= usize::from(u16::MAX) {
-            self.too_long = Some(op);
+            self.refuse(format_args!("an `Op{op:?}` with this many operands"));
         }
         push(&mut self.sections[section as usize], op, head, tail);
     }
@@ -112,7 +133,10 @@ impl Assembler {
     /// Declares a type, or with a result type a constant, unless the same one is declared already.
     pub fn unique(&mut self, op: Op, ty: Option<u32>, operands: &[u32]) -> u32 {
         let mut key = (op, SmallVec::new());
-        ty.iter().chain(operands).for_each(|&word| key.1.push(word));
+        key.1.extend(ty);
+        for &word in operands {
+            key.1.push(word);
+        }
         if let Some(&id) = self.unique.get(&key) {
             return id;
         }
@@ -136,10 +160,12 @@ impl Assembler {
     pub fn finish(mut self) -> Vec<u32> {
         self.require(Capability::Shader);
         let mut words = vec![spv::MAGIC_NUMBER, VERSION, 0, self.id(), 0];
-        self.capabilities
-            .iter()
-            .for_each(|&capability| push(&mut words, Op::Capability, &[capability], &[]));
-        self.extensions.iter().for_each(|name| push(&mut words, Op::Extension, &string(name), &[]));
+        for &capability in &self.capabilities {
+            push(&mut words, Op::Capability, &[capability], &[]);
+        }
+        for name in &self.extensions {
+            push(&mut words, Op::Extension, &string(name), &[]);
+        }
         push(&mut words, Op::ExtInstImport, &[GLSL], &string("GLSL.std.450"));
         push(
             &mut words,
@@ -148,7 +174,9 @@ impl Assembler {
             &[],
         );
         words.reserve_exact(self.sections.iter().map(Vec::len).sum());
-        self.sections.iter().for_each(|section| words.extend_from_slice(section));
+        for section in &self.sections {
+            words.extend_from_slice(section);
+        }
         words
     }
 }

@@ -22,7 +22,7 @@ struct Targets {
 const DEEPEST: u32 = 1023;
 
 /// No hint on selection, loop or function control.
-const NO_HINT: u32 = 0;
+pub const NO_HINT: u32 = 0;
 
 impl Writer<'_> {
     pub(super) fn function(&mut self, function: Function) -> Written<()> {
@@ -30,6 +30,8 @@ impl Writer<'_> {
         let mut signature = vec![self.result_type(module.result_type(function))];
         signature.extend(params.iter().map(|&param| self.ty(module.ty(param))));
         let (ty, id) = (self.asm.unique(Spv::TypeFunction, None, &signature), self.asm.id());
+        self.forget_line();
+        self.line(Section::Functions, module.function_origin(function));
         self.asm.write(Section::Functions, Spv::Function, &[signature[0], id, NO_HINT, ty], &[]);
         self.name(id, Some(module.function_name(function)));
         self.functions[function] = id;
@@ -41,7 +43,7 @@ impl Writer<'_> {
                 &[ty, self.values[param]],
                 &[],
             );
-            self.name(self.values[param], module.name(param));
+            self.describe(self.values[param], param);
         }
         let start = self.asm.id();
         self.asm.write(Section::Functions, Spv::Label, &[start], &[]);
@@ -52,12 +54,14 @@ impl Writer<'_> {
 
     fn labelled(&mut self, label: u32, block: Block, targets: Targets) -> Written<()> {
         let targets = Targets { depth: targets.depth + 1, ..targets };
-        if let Some(owner) = self.module.owner(block).filter(|_| targets.depth >= DEEPEST) {
+        if targets.depth >= DEEPEST
+            && let Some(owner) = self.module.owner(block)
+        {
             let what =
                 format_args!("blocks that nest {DEEPEST} deep, which is the limit of SPIR-V");
             return self.refuse(what, self.module.origin(owner));
         }
-        self.code(Spv::Label, &[label]);
+        self.label(label);
         stacker::maybe_grow(64 << 10, 1 << 20, || self.block(block, targets))
     }
 
@@ -65,8 +69,9 @@ impl Writer<'_> {
         let module = self.module;
         for inst in successors(module.walk(block).next(), |&inst| module.next(inst)) {
             let op = module.op(inst);
-            let first =
-                module.operands(inst).first().filter(|_| op.is_control() || op.is_terminator());
+            let steers = op.is_control() || op.is_terminator();
+            let first = if steers { module.operands(inst).first() } else { None };
+            self.line_of(inst);
             match (op, first.map(|&operand| self.id(operand))) {
                 (Op::If, Some(condition)) => self.branch(inst, condition, targets)?,
                 (Op::Switch, Some(selector)) => self.switch(inst, selector, targets)?,
@@ -101,7 +106,7 @@ impl Writer<'_> {
         for (label, block) in labels.into_iter().zip(blocks).filter(|&(label, _)| label != merge) {
             self.labelled(label, block, Targets { exit: merge, ..outer })?;
         }
-        self.code(Spv::Label, &[merge]);
+        self.label(merge);
         Ok(())
     }
 
@@ -123,7 +128,7 @@ impl Writer<'_> {
         for (label, case) in cases {
             self.labelled(label, case, Targets { exit: merge, on_break: merge, ..outer })?;
         }
-        self.code(Spv::Label, &[merge]);
+        self.label(merge);
         Ok(())
     }
 
@@ -131,14 +136,14 @@ impl Writer<'_> {
         let ([header, body, continuing, merge], blocks) =
             ([(); 4].map(|()| self.asm.id()), self.module.blocks(inst));
         self.code(Spv::Branch, &[header]);
-        self.code(Spv::Label, &[header]);
+        self.label(header);
         self.code(Spv::LoopMerge, &[merge, continuing, NO_HINT]);
         self.code(Spv::Branch, &[body]);
         let targets =
             Targets { exit: continuing, on_break: merge, on_continue: continuing, ..outer };
         self.labelled(body, blocks[0], targets)?;
         self.labelled(continuing, blocks[1], Targets { exit: header, ..targets })?;
-        self.code(Spv::Label, &[merge]);
+        self.label(merge);
         Ok(())
     }
 }

@@ -14,7 +14,7 @@ impl Writer<'_> {
         let ty = result.map_or(Type::INVALID, |result| module.ty(result));
         let id = match op {
             Op::Builtin(_) => module.view(inst).map_or(Ok(0), |call| self.builtin(&call, ty))?,
-            Op::Var => self.local(inst, ty)?,
+            Op::Var => self.local(inst, ty),
             Op::Access if module.is_constructible(ty) => self.extract(operands[0], &operands[1..]),
             Op::Access => self.access_chain(operands[0], &operands[1..], ty),
             Op::Store => {
@@ -33,20 +33,19 @@ impl Writer<'_> {
         if let Some(result) = result {
             self.values[result] = id;
             // An id that only passes on another's keeps that one's name.
-            if self.debug_names && operands.iter().all(|&operand| self.values[operand] != id) {
-                self.name(id, module.name(result));
+            if (self.debug_names || self.has_precision)
+                && operands.iter().all(|&operand| self.values[operand] != id)
+            {
+                self.describe(id, result);
             }
         }
         Ok(())
     }
 
     /// SPIR-V declares a variable at the top of its function, so a store sets it where it stands.
-    fn local(&mut self, inst: Inst, pointer: Type) -> Written<u32> {
+    fn local(&mut self, inst: Inst, pointer: Type) -> u32 {
         let module = self.module;
-        let Some(to) = module.as_pointer(pointer).filter(|to| module.is_constructible(to.pointee))
-        else {
-            return self.refuse("ray queries", module.origin(inst));
-        };
+        let held = module.as_pointer(pointer).map_or(Type::INVALID, |to| to.pointee);
         let (ty, id) = (self.ty(pointer), self.asm.id());
         self.asm.write(
             Section::Functions,
@@ -56,10 +55,11 @@ impl Writer<'_> {
         );
         let value = match module.operands(inst) {
             &[initializer] => self.id(initializer),
-            _ => self.zero(to.pointee),
+            _ if matches!(module.type_kind(held), TypeKind::RayQuery { .. }) => return id,
+            _ => self.zero(held),
         };
         self.code(Spv::Store, &[id, value]);
-        Ok(id)
+        id
     }
 
     /// Only the last index, into a vector, can be other than a constant.
@@ -97,17 +97,13 @@ impl Writer<'_> {
         }));
         let id = self.compute_as(Spv::AccessChain, type_id, &ids);
         let whole = module.type_kind(pointer.map_or(module.ty(base), |to| to.pointee));
-        if let (TypeKind::BindingArray { element, .. }, false) =
-            (whole, module.is_constant(indices[0]))
+        // A specialization constant is the same for all invocations.
+        if let TypeKind::BindingArray { element, .. } = whole
+            && !module.is_constant(indices[0])
+            && !module.is_global(indices[0])
         {
-            self.asm.require(match (pointer.map(|to| to.space), module.type_kind(element)) {
-                (Some(AddressSpace::Uniform), _) => Cap::UniformBufferArrayNonUniformIndexing,
-                (Some(_), _) => Cap::StorageBufferArrayNonUniformIndexing,
-                (_, TypeKind::Texture(Texture { class: TextureClass::Storage(..), .. })) => {
-                    Cap::StorageImageArrayNonUniformIndexing
-                }
-                _ => Cap::SampledImageArrayNonUniformIndexing,
-            });
+            let space = pointer.map(|to| to.space);
+            self.asm.require(non_uniform_indexing(space, module.type_kind(element)));
             self.mark_non_uniform(id);
         }
         self.inherit_non_uniform(id, &ids[..1])
@@ -144,5 +140,23 @@ impl Writer<'_> {
             self.inherit_non_uniform(block, &[self.values[array]]);
         }
         self.compute(Spv::ArrayLength, Type::U32, &[block, member])
+    }
+}
+
+/// What indexing a binding array by a non-uniform value needs.
+fn non_uniform_indexing(space: Option<AddressSpace>, element: TypeKind) -> Cap {
+    let texture = match (space, element) {
+        (Some(AddressSpace::Uniform), _) => return Cap::UniformBufferArrayNonUniformIndexing,
+        (Some(_), _) => return Cap::StorageBufferArrayNonUniformIndexing,
+        (None, TypeKind::AccelerationStructure { .. }) => return Cap::ShaderNonUniform,
+        (None, TypeKind::Texture(texture)) => texture,
+        (None, _) => return Cap::SampledImageArrayNonUniformIndexing,
+    };
+    match (texture.dimension, matches!(texture.class, TextureClass::Storage(..))) {
+        (Dimension::Attachment, _) => Cap::InputAttachmentArrayNonUniformIndexing,
+        (Dimension::Buffer, true) => Cap::StorageTexelBufferArrayNonUniformIndexing,
+        (Dimension::Buffer, false) => Cap::UniformTexelBufferArrayNonUniformIndexing,
+        (_, true) => Cap::StorageImageArrayNonUniformIndexing,
+        (_, false) => Cap::SampledImageArrayNonUniformIndexing,
     }
 }

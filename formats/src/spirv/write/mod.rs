@@ -3,15 +3,24 @@
 mod assembler;
 mod builtins;
 mod control;
+mod debug;
+mod entry_points;
 mod globals;
+mod images;
 mod memory;
 mod operators;
+mod overrides;
+mod rays;
+mod subgroups;
+mod synchronization;
 mod textures;
 mod types;
 
-use assembler::{Assembler, Section, string};
+use assembler::{Assembler, Section};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderpass_runtime::Diagnostic;
+use shaderpass_runtime::pass::Remark;
+use shaderpass_runtime::pipeline::Report;
 use shaderpass_runtime::prelude::*;
 
 use super::{WriteOptions, lowering};
@@ -31,33 +40,43 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Vec<u32>, D
 
 /// [`write_with`], which saves a copy of a module that is needed no longer.
 pub fn write_owned(module: Module, options: &WriteOptions) -> Result<Vec<u32>, Diagnostic> {
+    lower_and_write(module, options).map(|(words, _)| words)
+}
+
+impl WriteOptions {
+    /// [`write_owned`], with what the user should be told about the result.
+    #[doc(hidden)]
+    pub fn write_with_remarks(
+        &self,
+        mut module: Module,
+    ) -> Result<(Vec<u32>, Vec<Remark>), Diagnostic> {
+        if !self.keep_overrides {
+            overrides::remark_on_frozen(&mut module, &self.overrides);
+        }
+        let mut remarks = module.take_remarks();
+        let (words, report) = lower_and_write(module, self)?;
+        remarks.extend(report.remarks().cloned());
+        Ok((words, remarks))
+    }
+}
+
+fn lower_and_write(module: Module, options: &WriteOptions) -> Written<(Vec<u32>, Report)> {
     if module.entry_points().is_empty() {
         return Err(Diagnostic::new("SPIR-V for Vulkan needs an entry point, and there is none")
             .at(module.source(), Origin::Unknown, ""));
     }
-    let (lowered, _) = LOWERING.run(module, options)?;
-    let (asm, values, functions, plain_types, types, non_uniform) = Default::default();
-    let mut writer = Writer {
-        module: &lowered,
-        debug_names: options.debug_names,
-        asm,
-        values,
-        functions,
-        plain_types,
-        types,
-        non_uniform,
-    };
+    let (lowered, report) = LOWERING.run(module, options)?;
+    let mut writer = Writer::new(&lowered, options);
+    writer.spec_constants()?;
     writer.globals()?;
     for &function in lowered.analysis::<CallGraph>().callees_first() {
         writer.function(function)?;
     }
-    writer.entry_points();
-    match writer.asm.too_long {
-        Some(op) => {
-            writer.refuse(format_args!("an `Op{op:?}` with this many operands"), Origin::Unknown)
-        }
-        None => Ok(writer.asm.finish()),
+    writer.entry_points()?;
+    if let Some(what) = &writer.asm.unwritable {
+        return writer.refuse(what, Origin::Unknown);
     }
+    Ok((writer.asm.finish(), report))
 }
 
 type Written<T> = Result<T, Diagnostic>;
@@ -65,6 +84,13 @@ type Written<T> = Result<T, Diagnostic>;
 struct Writer<'a> {
     module: &'a Module,
     debug_names: bool,
+    /// Present if lines are written.
+    lines: Option<debug::Lines>,
+    /// Most modules have no attribute of precision, and need not look for one on each value.
+    has_precision: bool,
+    /// Whether what is computed is a specialization constant.
+    is_in_root: bool,
+    has_writable_texture: bool,
     asm: Assembler,
     /// Zero until it has an id. That of a texture or a sampler is a pointer to it.
     values: Table<Value, u32>,
@@ -76,19 +102,30 @@ struct Writer<'a> {
     non_uniform: FxHashSet<u32>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn new(module: &'a Module, options: &WriteOptions) -> Self {
+        Self {
+            module,
+            debug_names: options.debug_names,
+            lines: options.debug_lines.then(debug::Lines::default),
+            has_precision: module.has_precision_attributes(),
+            is_in_root: false,
+            has_writable_texture: false,
+            asm: Assembler::default(),
+            values: Table::new(),
+            functions: Table::new(),
+            plain_types: Table::new(),
+            types: FxHashMap::default(),
+            non_uniform: FxHashSet::default(),
+        }
+    }
+
     fn refuse<T>(&self, what: impl std::fmt::Display, origin: Origin) -> Written<T> {
         Err(Diagnostic::new(format!("the SPIR-V writer does not support {what}")).at(
             self.module.source(),
             origin,
             "",
         ))
-    }
-
-    fn name(&mut self, id: u32, name: Option<&str>) {
-        if let Some(name) = name.filter(|_| self.debug_names) {
-            self.asm.write(Section::Names, spv::Op::Name, &[id], &string(name));
-        }
     }
 
     /// Writes an instruction without a result.
@@ -98,6 +135,9 @@ impl Writer<'_> {
 
     /// Writes an instruction with a result.
     fn compute(&mut self, op: spv::Op, ty: Type, operands: &[u32]) -> u32 {
+        if self.is_in_root {
+            return self.compute_in_root(op, ty, operands);
+        }
         let ty = self.ty(ty);
         self.compute_as(op, ty, operands)
     }
@@ -110,7 +150,32 @@ impl Writer<'_> {
 
     fn ids(&mut self, values: &[Value]) -> smallvec::SmallVec<[u32; 8]> {
         let mut ids = smallvec::SmallVec::new();
-        values.iter().for_each(|&value| ids.push(self.id(value)));
+        for &value in values {
+            ids.push(self.id(value));
+        }
         ids
+    }
+
+    /// Writes the name and the precision of a value that has an id of its own.
+    #[inline]
+    fn describe(&mut self, id: u32, value: Value) {
+        if self.debug_names {
+            self.name(id, self.module.name(value));
+        }
+        if self.has_precision {
+            self.decorate_precision(id, value);
+        }
+    }
+
+    fn decorate_precision(&mut self, id: u32, value: Value) {
+        let (module, attributes) = (self.module, self.module.attributes(value));
+        if attributes.relaxed_precision {
+            self.asm.decorate(id, None, spv::Decoration::RelaxedPrecision, &[]);
+        }
+        let is_arithmetic =
+            |def| matches!(module.op(def), Op::Unary(_) | Op::Binary(_) | Op::Builtin(_));
+        if attributes.precise && !self.is_in_root && module.def(value).is_some_and(is_arithmetic) {
+            self.asm.decorate(id, None, spv::Decoration::NoContraction, &[]);
+        }
     }
 }

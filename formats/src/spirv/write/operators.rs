@@ -27,8 +27,8 @@ impl Writer<'_> {
             Op::Load => Spv::Load,
             Op::Bitcast => Spv::Bitcast,
             Op::Unary(UnaryOp::Neg) => by_kind(scalar, Spv::FNegate, Spv::SNegate, Spv::SNegate),
-            Op::Unary(_) if scalar == Scalar::Bool => Spv::LogicalNot,
-            Op::Unary(_) => Spv::Not,
+            Op::Unary(UnaryOp::Not) if scalar == Scalar::Bool => Spv::LogicalNot,
+            Op::Unary(UnaryOp::Not) => Spv::Not,
             Op::Binary(BinaryOp::Mul) if scalar.is_float() => {
                 let second = module.ty(operands[1]);
                 if first.is_scalar() && !second.is_scalar() {
@@ -36,7 +36,10 @@ impl Writer<'_> {
                 }
                 product(first, second)
             }
-            Op::Binary(operator) => binary(operator, scalar),
+            Op::Binary(operator) => match binary(operator, scalar) {
+                Some(op) => op,
+                None => return self.refuse(format_args!("`{operator}`"), module.origin(inst)),
+            },
             Op::Swizzle(lanes) => {
                 ids.push(ids[0]);
                 ids.extend(lanes.as_slice().iter().map(|&lane| lane.into()));
@@ -68,7 +71,8 @@ impl Writer<'_> {
             }
             (_, Scalar::Bool) => {
                 let zero = self.zero(shape);
-                return self.compute(binary(BinaryOp::Ne, from), ty, &[id, zero]);
+                let op = by_kind(from, Spv::FUnordNotEqual, Spv::INotEqual, Spv::INotEqual);
+                return self.compute(op, ty, &[id, zero]);
             }
             _ if from.is_float() => by_kind(to, Spv::FConvert, Spv::ConvertFToS, Spv::ConvertFToU),
             _ if to.is_float() => by_kind(from, Spv::FConvert, Spv::ConvertSToF, Spv::ConvertUToF),
@@ -100,9 +104,9 @@ fn product(lhs: Type, rhs: Type) -> Spv {
     }
 }
 
-fn binary(operator: BinaryOp, scalar: Scalar) -> Spv {
+fn binary(operator: BinaryOp, scalar: Scalar) -> Option<Spv> {
     use {BinaryOp as B, Spv::*};
-    match (operator, scalar) {
+    Some(match (operator, scalar) {
         (B::BitAnd, Scalar::Bool) => LogicalAnd,
         (B::BitOr, Scalar::Bool) => LogicalOr,
         (B::Eq, Scalar::Bool) => LogicalEqual,
@@ -122,6 +126,7 @@ fn binary(operator: BinaryOp, scalar: Scalar) -> Spv {
         (B::Lt, _) => by_kind(scalar, FOrdLessThan, SLessThan, ULessThan),
         (B::Le, _) => by_kind(scalar, FOrdLessThanEqual, SLessThanEqual, ULessThanEqual),
         (B::Gt, _) => by_kind(scalar, FOrdGreaterThan, SGreaterThan, UGreaterThan),
-        _ => by_kind(scalar, FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual),
-    }
+        (B::Ge, _) => by_kind(scalar, FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual),
+        _ => return None,
+    })
 }

@@ -1,7 +1,8 @@
 //! Types and constants.
 
 use shaderpass_runtime::prelude::*;
-use spv::{Capability as Cap, Decoration, Dim, ImageFormat, Op, StorageClass};
+use smallvec::SmallVec;
+use spv::{Capability as Cap, Decoration, Op, StorageClass};
 
 use super::Writer;
 use super::assembler::{Section, string};
@@ -19,20 +20,24 @@ pub enum Flavor {
     },
 }
 
-pub fn storage_class(space: AddressSpace) -> StorageClass {
-    match space {
-        AddressSpace::Private => StorageClass::Private,
-        AddressSpace::Workgroup => StorageClass::Workgroup,
-        AddressSpace::Uniform => StorageClass::Uniform,
-        AddressSpace::Storage => StorageClass::StorageBuffer,
-        AddressSpace::Immediate => StorageClass::PushConstant,
-        AddressSpace::Input => StorageClass::Input,
-        AddressSpace::Output => StorageClass::Output,
-        _ => StorageClass::Function,
-    }
-}
-
 impl Writer<'_> {
+    pub(super) fn storage_class(&mut self, space: AddressSpace) -> StorageClass {
+        match space {
+            AddressSpace::Function => StorageClass::Function,
+            AddressSpace::Private => StorageClass::Private,
+            AddressSpace::Workgroup => StorageClass::Workgroup,
+            AddressSpace::Uniform => StorageClass::Uniform,
+            AddressSpace::Storage => StorageClass::StorageBuffer,
+            AddressSpace::Immediate => StorageClass::PushConstant,
+            AddressSpace::Input => StorageClass::Input,
+            AddressSpace::Output => StorageClass::Output,
+            _ => {
+                self.asm.refuse(format_args!("`{space}` memory"));
+                StorageClass::Generic
+            }
+        }
+    }
+
     #[inline]
     pub(super) fn ty(&mut self, ty: Type) -> u32 {
         if self.plain_types[ty] == 0 {
@@ -77,8 +82,8 @@ impl Writer<'_> {
                 let column = self.ty(Type::vector(scalar, rows));
                 self.asm.unique(Op::TypeMatrix, None, &[column, columns])
             }
-            TypeKind::Array { element, stride, .. } => {
-                let id = self.array_type(ty, element, flavor);
+            TypeKind::Array { element, length, stride } => {
+                let id = self.array_type(element, length, flavor);
                 if flavor == Flavor::Buffer {
                     self.asm.decorate(id, None, Decoration::ArrayStride, &[stride]);
                 }
@@ -88,13 +93,23 @@ impl Writer<'_> {
                 if length == ArrayLength::Runtime {
                     self.asm.require(Cap::RuntimeDescriptorArray);
                 }
-                self.array_type(ty, element, flavor)
+                self.array_type(element, length, flavor)
             }
             TypeKind::Struct => self.struct_type(ty, flavor),
             TypeKind::Pointer(pointer) => self.pointer_type(pointer),
             TypeKind::Texture(texture) => self.image_type(texture),
-            // The variables of every other type have been refused.
-            _ => self.asm.unique(Op::TypeSampler, None, &[]),
+            TypeKind::Sampler | TypeKind::ComparisonSampler => {
+                self.asm.unique(Op::TypeSampler, None, &[])
+            }
+            TypeKind::AccelerationStructure { .. } => {
+                self.asm.require(Cap::RayQueryKHR);
+                self.asm.unique(Op::TypeAccelerationStructureKHR, None, &[])
+            }
+            TypeKind::RayQuery { .. } => {
+                self.asm.require(Cap::RayQueryKHR);
+                self.asm.unique(Op::TypeRayQueryKHR, None, &[])
+            }
+            _ => self.asm.refuse(format_args!("the type `{}`", self.module.type_name(ty))),
         }
     }
 
@@ -107,7 +122,8 @@ impl Writer<'_> {
             _ => Flavor::Plain,
         };
         let pointee = self.flavored(pointee, flavor);
-        self.pointer_to(storage_class(space), pointee)
+        let class = self.storage_class(space);
+        self.pointer_to(class, pointee)
     }
 
     fn scalar_type(&mut self, scalar: Scalar) -> u32 {
@@ -126,11 +142,14 @@ impl Writer<'_> {
         }
     }
 
-    fn array_type(&mut self, ty: Type, element: Type, flavor: Flavor) -> u32 {
-        let (element, length) = (
-            self.flavored(element, flavor),
-            self.module.element_count(ty).map(|count| self.literal(count)),
-        );
+    fn array_type(&mut self, element: Type, length: ArrayLength, flavor: Flavor) -> u32 {
+        let element = self.flavored(element, flavor);
+        let length = match length {
+            ArrayLength::Fixed(count) => Some(self.literal(count)),
+            ArrayLength::Override(count) => Some(self.id(count)),
+            ArrayLength::Runtime => None,
+            _ => Some(self.asm.refuse(format_args!("the array length {length:?}"))),
+        };
         let (id, op) =
             (self.asm.id(), if length.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray });
         self.asm.write(Section::Globals, op, &[id, element], length.as_slice());
@@ -159,10 +178,9 @@ impl Writer<'_> {
                     Decoration::Offset,
                     module.offset_of(ty, index).as_slice(),
                 );
-                let element = |&ty: &Type| {
-                    module
-                        .element_type(ty, 0)
-                        .filter(|_| matches!(module.type_kind(ty), TypeKind::Array { .. }))
+                let element = |&ty: &Type| match module.type_kind(ty) {
+                    TypeKind::Array { element, .. } => Some(element),
+                    _ => None,
                 };
                 if let Some(matrix) =
                     std::iter::successors(Some(member.ty), element).find(|ty| ty.is_matrix())
@@ -180,50 +198,13 @@ impl Writer<'_> {
         id
     }
 
-    fn image_type(&mut self, texture: Texture) -> u32 {
-        let format = if let TextureClass::Storage(format, _) = texture.class {
-            Some(image_format(format))
-        } else {
-            None
-        };
-        let (dimension, capabilities) = match texture.dimension {
-            Dimension::D1 => (Dim::Dim1D, Some([Cap::Sampled1D, Cap::Image1D])),
-            Dimension::D2 => (Dim::Dim2D, None),
-            Dimension::D3 => (Dim::Dim3D, None),
-            _ => (
-                Dim::DimCube,
-                texture.arrayed.then_some([Cap::SampledCubeArray, Cap::ImageCubeArray]),
-            ),
-        };
-        capabilities
-            .into_iter()
-            .for_each(|pair| self.asm.require(pair[usize::from(format.is_some())]));
-        format
-            .and_then(format_capability)
-            .into_iter()
-            .for_each(|capability| self.asm.require(capability));
-        let operands = [
-            self.ty(texture.scalar().into()),
-            dimension as u32,
-            (texture.class == TextureClass::Depth).into(),
-            texture.arrayed.into(),
-            texture.multisampled.into(),
-            1 + u32::from(format.is_some()),
-            format.unwrap_or(ImageFormat::Unknown) as u32,
-        ];
-        self.asm.unique(Op::TypeImage, None, &operands)
-    }
-
     pub(super) fn literal(&mut self, literal: impl Into<Literal>) -> u32 {
         let literal = literal.into();
         let ty = Some(self.ty(literal.scalar().into()));
-        // A short signed integer is extended to fill its word.
-        let bits = literal.as_int().map_or(literal.to_bits(), |int| int as u64);
-        match (literal.as_bool(), literal.scalar().size()) {
-            (Some(true), _) => self.asm.unique(Op::ConstantTrue, ty, &[]),
-            (Some(false), _) => self.asm.unique(Op::ConstantFalse, ty, &[]),
-            (None, 8) => self.asm.unique(Op::Constant, ty, &[bits as u32, (bits >> 32) as u32]),
-            (None, _) => self.asm.unique(Op::Constant, ty, &[bits as u32]),
+        match literal.as_bool() {
+            Some(true) => self.asm.unique(Op::ConstantTrue, ty, &[]),
+            Some(false) => self.asm.unique(Op::ConstantFalse, ty, &[]),
+            None => self.asm.unique(Op::Constant, ty, &literal_words(literal)),
         }
     }
 
@@ -264,64 +245,17 @@ impl Writer<'_> {
                 let (ty, each) = (self.ty(ty), self.ids(&each));
                 self.asm.unique(Op::ConstantComposite, Some(ty), &each)
             }
-            _ => self.zero(ty),
+            Some(Constant::Zero) => self.zero(ty),
+            _ => self.asm.refuse("a value that is used before it is computed"),
         }
     }
 }
 
-/// SPIR-V has no BGRA format, so that one is left to the texture that is bound.
-pub fn image_format(format: TexelFormat) -> ImageFormat {
-    match format {
-        TexelFormat::R8Unorm => ImageFormat::R8,
-        TexelFormat::R8Snorm => ImageFormat::R8Snorm,
-        TexelFormat::R8Uint => ImageFormat::R8ui,
-        TexelFormat::R8Sint => ImageFormat::R8i,
-        TexelFormat::R16Unorm => ImageFormat::R16,
-        TexelFormat::R16Snorm => ImageFormat::R16Snorm,
-        TexelFormat::R16Uint => ImageFormat::R16ui,
-        TexelFormat::R16Sint => ImageFormat::R16i,
-        TexelFormat::R16Float => ImageFormat::R16f,
-        TexelFormat::Rg8Unorm => ImageFormat::Rg8,
-        TexelFormat::Rg8Snorm => ImageFormat::Rg8Snorm,
-        TexelFormat::Rg8Uint => ImageFormat::Rg8ui,
-        TexelFormat::Rg8Sint => ImageFormat::Rg8i,
-        TexelFormat::R32Uint => ImageFormat::R32ui,
-        TexelFormat::R32Sint => ImageFormat::R32i,
-        TexelFormat::R32Float => ImageFormat::R32f,
-        TexelFormat::Rg16Unorm => ImageFormat::Rg16,
-        TexelFormat::Rg16Snorm => ImageFormat::Rg16Snorm,
-        TexelFormat::Rg16Uint => ImageFormat::Rg16ui,
-        TexelFormat::Rg16Sint => ImageFormat::Rg16i,
-        TexelFormat::Rg16Float => ImageFormat::Rg16f,
-        TexelFormat::Rgba8Unorm => ImageFormat::Rgba8,
-        TexelFormat::Rgba8Snorm => ImageFormat::Rgba8Snorm,
-        TexelFormat::Rgba8Uint => ImageFormat::Rgba8ui,
-        TexelFormat::Rgba8Sint => ImageFormat::Rgba8i,
-        TexelFormat::Rgb10a2Uint => ImageFormat::Rgb10a2ui,
-        TexelFormat::Rgb10a2Unorm => ImageFormat::Rgb10A2,
-        TexelFormat::Rg11b10Ufloat => ImageFormat::R11fG11fB10f,
-        TexelFormat::R64Uint => ImageFormat::R64ui,
-        TexelFormat::Rg32Uint => ImageFormat::Rg32ui,
-        TexelFormat::Rg32Sint => ImageFormat::Rg32i,
-        TexelFormat::Rg32Float => ImageFormat::Rg32f,
-        TexelFormat::Rgba16Unorm => ImageFormat::Rgba16,
-        TexelFormat::Rgba16Snorm => ImageFormat::Rgba16Snorm,
-        TexelFormat::Rgba16Uint => ImageFormat::Rgba16ui,
-        TexelFormat::Rgba16Sint => ImageFormat::Rgba16i,
-        TexelFormat::Rgba16Float => ImageFormat::Rgba16f,
-        TexelFormat::Rgba32Uint => ImageFormat::Rgba32ui,
-        TexelFormat::Rgba32Sint => ImageFormat::Rgba32i,
-        TexelFormat::Rgba32Float => ImageFormat::Rgba32f,
-        _ => ImageFormat::Unknown,
-    }
-}
-
-fn format_capability(format: ImageFormat) -> Option<Cap> {
-    use ImageFormat::*;
-    match format {
-        Unknown | Rgba32f | Rgba16f | R32f | Rgba8 | Rgba8Snorm | Rgba32i | Rgba16i | Rgba8i
-        | R32i | Rgba32ui | Rgba16ui | Rgba8ui | R32ui => None,
-        R64ui => Some(Cap::Int64ImageEXT),
-        _ => Some(Cap::StorageImageExtendedFormats),
-    }
+/// The words of a number, low word first.
+#[inline]
+pub fn literal_words(literal: Literal) -> SmallVec<[u32; 2]> {
+    // A short signed integer is extended to fill its word.
+    let bits = literal.as_int().map_or(literal.to_bits(), |int| int as u64);
+    let count = literal.scalar().size().div_ceil(4);
+    SmallVec::from_buf_and_len([bits as u32, (bits >> 32) as u32], count as usize)
 }

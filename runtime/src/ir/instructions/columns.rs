@@ -75,6 +75,30 @@ pub enum Convergence {
     Workgroup,
 }
 
+/// How a subgroup operation combines two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combiner {
+    Add,
+    Mul,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+}
+
+/// Whose values a subgroup operation combines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Participants {
+    All,
+    /// The invocations up to this one.
+    Inclusive,
+    /// The invocations before this one.
+    Exclusive,
+    /// The neighbours in a cluster of the size that the call gives.
+    Cluster,
+}
+
 pub(super) struct Columns {
     pub family: Family,
     pub dialect: Dialect,
@@ -97,6 +121,42 @@ impl BuiltinFn {
     #[inline]
     pub const fn convergence(self) -> Convergence {
         self.columns().convergence
+    }
+
+    /// What a reduction or a scan over a subgroup does.
+    pub const fn reduction(self) -> Option<(Combiner, Participants)> {
+        use {BuiltinFn as F, Combiner::*, Participants::*};
+        Some(match self {
+            F::SubgroupAdd => (Add, All),
+            F::SubgroupMul => (Mul, All),
+            F::SubgroupMin => (Min, All),
+            F::SubgroupMax => (Max, All),
+            F::SubgroupAnd => (And, All),
+            F::SubgroupOr => (Or, All),
+            F::SubgroupXor => (Xor, All),
+            F::SubgroupInclusiveAdd => (Add, Inclusive),
+            F::SubgroupInclusiveMul => (Mul, Inclusive),
+            F::SubgroupInclusiveMin => (Min, Inclusive),
+            F::SubgroupInclusiveMax => (Max, Inclusive),
+            F::SubgroupInclusiveAnd => (And, Inclusive),
+            F::SubgroupInclusiveOr => (Or, Inclusive),
+            F::SubgroupInclusiveXor => (Xor, Inclusive),
+            F::SubgroupExclusiveAdd => (Add, Exclusive),
+            F::SubgroupExclusiveMul => (Mul, Exclusive),
+            F::SubgroupExclusiveMin => (Min, Exclusive),
+            F::SubgroupExclusiveMax => (Max, Exclusive),
+            F::SubgroupExclusiveAnd => (And, Exclusive),
+            F::SubgroupExclusiveOr => (Or, Exclusive),
+            F::SubgroupExclusiveXor => (Xor, Exclusive),
+            F::SubgroupClusteredAdd => (Add, Cluster),
+            F::SubgroupClusteredMul => (Mul, Cluster),
+            F::SubgroupClusteredMin => (Min, Cluster),
+            F::SubgroupClusteredMax => (Max, Cluster),
+            F::SubgroupClusteredAnd => (And, Cluster),
+            F::SubgroupClusteredOr => (Or, Cluster),
+            F::SubgroupClusteredXor => (Xor, Cluster),
+            _ => return None,
+        })
     }
 
     /// Whether a constant expression may call it.

@@ -256,6 +256,12 @@ impl Module {
         self.attributes.get(&value).is_some_and(|attributes| attributes.precise)
     }
 
+    /// Whether any value is `precise` or has `relaxed_precision`.
+    #[doc(hidden)]
+    pub fn has_precision_attributes(&self) -> bool {
+        self.attributes.values().any(|it| it.precise || it.relaxed_precision)
+    }
+
     /// Gives a result that stands for another value that value's `precise` and `relaxed_precision`.
     #[doc(hidden)]
     #[inline]
