@@ -120,3 +120,21 @@ fn damaged_text_is_refused_or_read_but_never_panics() {
     }
     assert!(0 < accepted && accepted < rounds);
 }
+
+#[test]
+fn a_bad_byte_is_an_error_at_its_place_but_in_a_comment() {
+    let read =
+        |text: &[u8]| shaderpass::Format::from_path("a.sir".as_ref()).unwrap().read("a.sir", text);
+    assert!(read(b"sir 1 // caf\xe9\nfn f() { return }").is_ok());
+    for (text, place) in [
+        (&b"sir 1\nfn caf\xe9() { return }"[..], "a.sir:2:7"),
+        (b"sir 1\nfn \"caf\xe9\"() { return }", "a.sir:2:8"),
+        (b"sir 1\nfn f() { ret\xe9rn }", "a.sir:2:13"),
+    ] {
+        crate::assert_has(read(text).unwrap_err(), &["this byte is not UTF-8", place]);
+    }
+    crate::assert_has(
+        read(b"s\0i\0r\0 \x001\0").unwrap_err(),
+        &["UTF-16 without a byte-order mark"],
+    );
+}

@@ -68,10 +68,14 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn error<T>(&self, message: impl Into<String>) -> Parsed<T> {
+        // A bad byte ends a word, and the message would be about half a name.
+        self.check_is_text(self.last.end)?;
         Err(SyntaxError { message: message.into(), bytes: self.last.clone() })
     }
 
     pub fn expected<T>(&self, what: &str) -> Parsed<T> {
+        let word = self.peek_word().len();
+        self.check_is_text(self.position + word)?;
         let first = self.rest().chars().next().map_or(0, char::len_utf8);
         let found = &self.rest()[..self.peek_word().len().max(first)];
         let message = match found {
@@ -81,11 +85,25 @@ impl<'a> Lexer<'a> {
         Err(SyntaxError { message, bytes: self.position..self.position + found.len() })
     }
 
+    /// Refuses what is left of a byte that could not be decoded, and a control character.
+    fn check_is_text(&self, position: usize) -> Parsed<()> {
+        let Some(c) = self.text[position..].chars().next() else { return Ok(()) };
+        let message = if c == char::REPLACEMENT_CHARACTER {
+            "this byte is not UTF-8; save the file as UTF-8"
+        } else if c.is_control() && !c.is_whitespace() {
+            "this is not text: a binary file, or UTF-16 without a byte-order mark"
+        } else {
+            return Ok(());
+        };
+        Err(SyntaxError { message: message.into(), bytes: position..position + c.len_utf8() })
+    }
+
     /// Takes a keyword or punctuation, if it is next.
     pub fn eat(&mut self, token: &str) -> bool {
-        let is_next = match token.starts_with(is_word_char) {
-            true => self.peek_word() == token,
-            false => self.rest().starts_with(token),
+        let is_next = if token.starts_with(is_word_char) {
+            self.peek_word() == token
+        } else {
+            self.rest().starts_with(token)
         };
         if is_next {
             self.take(token.len());
@@ -149,9 +167,10 @@ impl<'a> Lexer<'a> {
     /// The string that is next, and its length in the text.
     fn quoted(&self) -> Parsed<(Cow<'a, str>, usize)> {
         let (mut text, mut rest) = (String::new(), &self.rest()[1..]);
-        while let Some(special) = rest.find(['"', '\\', '\n']) {
+        while let Some(special) = rest.find(['"', '\\', '\n', char::REPLACEMENT_CHARACTER]) {
             text.push_str(&rest[..special]);
             rest = &rest[special..];
+            self.check_is_text(self.text.len() - rest.len())?;
             if rest.starts_with('"') {
                 return Ok((text.into(), self.rest().len() - rest.len() + 1));
             }

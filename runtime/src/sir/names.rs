@@ -50,7 +50,9 @@ fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
     for c in text.chars() {
         match c {
             '"' | '\\' => write!(f, "\\{c}")?,
-            _ if c.is_control() => write!(f, "{}", c.escape_unicode())?,
+            _ if c.is_control() || c == char::REPLACEMENT_CHARACTER => {
+                write!(f, "{}", c.escape_unicode())?
+            }
             _ => write!(f, "{c}")?,
         }
     }
