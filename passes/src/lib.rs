@@ -13,7 +13,9 @@ mod spirv;
 mod wgsl;
 mod workarounds;
 
+pub use buffers::align_uniform_buffers::{AlignUniformBuffers, align_uniform_buffers};
 pub use buffers::remap_bindings::{RemapBindings, remap_bindings};
+pub use buffers::separate_bindings::{MovedResource, SeparateBindings, separate_bindings};
 pub use buffers::split_buffer_accesses::{SplitBufferAccesses, split_buffer_accesses};
 pub use hlsl::address_buffers_by_byte::{AddressBuffersByByte, address_buffers_by_byte};
 pub use hlsl::expand_hlsl_builtins::{ExpandHlslBuiltins, expand_hlsl_builtins};
@@ -23,6 +25,7 @@ pub use hlsl::promote_initializers::{PromoteInitializers, promote_initializers};
 pub use hlsl::wrap_signed_arithmetic::{WrapSignedArithmetic, wrap_signed_arithmetic};
 pub use io::adjust_inputs_hlsl::{AdjustInputsHlsl, HostBuffers, adjust_inputs_hlsl};
 pub use io::adjust_outputs::{AdjustOutputs, adjust_outputs};
+pub use io::merge_components::{MergeComponents, merge_components};
 pub use io::shader_io_hlsl::{ShaderIoHlsl, shader_io_hlsl};
 pub use io::shader_io_spirv::{IoLayout, ShaderIoSpirv, shader_io_spirv};
 pub use io::truncate_interstage_variables::{TruncateInterstageVariables, fragment_locations};
@@ -38,6 +41,7 @@ pub use safety::bound_loops::{BoundLoops, bound_loops};
 pub use safety::clamp_indices::{ClampIndices, clamp_indices};
 pub use safety::define_arithmetic::{DefineArithmetic, define_arithmetic};
 pub use safety::zero_workgroup_memory::{ZeroWorkgroupMemory, zero_workgroup_memory};
+pub use specialize::fold_overrides::{FoldOverrides, fold_overrides};
 pub use specialize::select_entry_point::{SelectEntryPoint, select_entry_point};
 pub use specialize::specialize_pointer_arguments::{
     SpecializePointerArguments, specialize_pointer_arguments,
@@ -50,6 +54,8 @@ pub use spirv::spill_indexed_values::{SpillIndexedValues, spill_indexed_values};
 pub use spirv::split_uniform_matrices::{SplitUniformMatrices, split_uniform_matrices};
 pub use spirv::wrap_buffers_in_blocks::{WrapBuffersInBlocks, wrap_buffers_in_blocks};
 pub use wgsl::expand_glsl_builtins::{ExpandGlslBuiltins, expand_glsl_builtins};
+#[doc(hidden)]
+pub use wgsl::queries as __queries;
 pub use workarounds::pass_matrix_by_pointer::{PassMatrixByPointer, pass_matrix_by_pointer};
 pub use workarounds::pass_workgroup_id_as_argument::{
     PassWorkgroupIdAsArgument, pass_workgroup_id_as_argument,

@@ -31,8 +31,10 @@ pub(super) fn steps_before_promotion(options: &WriteOptions) -> PipelineBuilder 
     if let Some(at) = options.first_indices {
         inputs = inputs.first_indices(at);
     }
-    // These two see every entry point, so that the default bindings suit them all.
+    // The first steps see every entry point, so that the bindings that they choose suit them all.
     Pipeline::builder()
+        .pass(MergeComponents::new())
+        .pass(SeparateBindings::new().registers(true))
         .pass(ShaderIoHlsl::new())
         .pass(inputs)
         .pass(options.shared_steps(SubstituteOverrides::new()))

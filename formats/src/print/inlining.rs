@@ -63,8 +63,14 @@ struct Slot {
 
 impl Default for Slot {
     fn default() -> Self {
-        let (placement, is_placed, position, circuit, next) = Default::default();
-        Self { placement, is_placed, effects: Effects::Pure, position, circuit, next }
+        Self {
+            placement: Placement::Statement,
+            is_placed: false,
+            effects: Effects::Pure,
+            position: 0,
+            circuit: 0,
+            next: None,
+        }
     }
 }
 
@@ -85,9 +91,16 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(module: &'a Module, rules: Rules<'a>) -> Self {
-        let (slots, circuits, blocks, unplaced, unplaced_writes, deepest) = Default::default();
-        let mut plan =
-            Self { module, rules, slots, circuits, blocks, unplaced, unplaced_writes, deepest };
+        let mut plan = Self {
+            module,
+            rules,
+            slots: Table::new(),
+            circuits: Vec::new(),
+            blocks: Table::new(),
+            unplaced: Vec::new(),
+            unplaced_writes: Vec::new(),
+            deepest: 0,
+        };
         for function in module.functions() {
             for (position, inst) in (0..).zip(module.walk(module.body(function))) {
                 plan.note(inst, position, module.op(inst).effects());
@@ -183,8 +196,8 @@ impl<'a> Plan<'a> {
             }
         }
         self.blocks[block] = (first, self.deepest);
-        let owner = module.owner(block).filter(|_| module.next_block(block).is_none());
-        if let Some(branch) = owner.and_then(|owner| module.view::<If>(owner))
+        if module.next_block(block).is_none()
+            && let Some(branch) = module.owner(block).and_then(|owner| module.view::<If>(owner))
             && let Some(effects) = self.find_short_circuit(branch)
         {
             // All that is inside it has a place, so it is the last that has none.
@@ -233,11 +246,10 @@ impl<'a> Plan<'a> {
         let mut operands_write = false;
         for &operand in module.operands(inst).iter().rev() {
             let uses = module.use_count(operand);
-            let Some(def) =
-                module.def(operand).filter(|_| uses <= 2 && module.name(operand).is_none())
-            else {
+            let Some(def) = module.def(operand) else { continue };
+            if uses > 2 || module.name(operand).is_some() {
                 continue;
-            };
+            }
             if uses == 2 && !self.shares_place(statement, inst, operand) {
                 continue;
             }
@@ -251,6 +263,8 @@ impl<'a> Plan<'a> {
                 && (self.effects(def) != Effects::Writes
                     || self.rules.is_ordered
                     || depth == 0 && self.is_last_step(inst))
+                // Only a declaration can say so.
+                && !module.is_precise(operand)
             {
                 self.slots[def].placement = Placement::Inline;
                 operands_write |= self.place(module, def, statement, depth + 1);
@@ -303,7 +317,7 @@ impl<'a> Plan<'a> {
         let only_store = |block| {
             let mut statements = self.statement_iter(block);
             let (store, end) = statements.next().zip(statements.next())?;
-            module.view::<Store>(store).filter(|_| module.op(end) == Op::Exit)
+            if module.op(end) == Op::Exit { module.view::<Store>(store) } else { None }
         };
         let (then, otherwise) = (only_store(branch.then)?, only_store(branch.otherwise)?);
         let var = module

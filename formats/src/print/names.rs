@@ -41,6 +41,7 @@ pub struct Names<'a> {
     values: Table<Value, Word>,
     functions: Table<Function, Word>,
     pub structs: Table<Type, String>,
+    /// The names of a struct's own members, and then of any that the writer adds.
     pub members: Table<Type, Vec<String>>,
     /// The results that have a name, by function.
     named: Table<Function, Vec<Value>>,
@@ -53,29 +54,27 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     /// Names the functions and the values of the module, but not its structs.
     pub fn new(module: &'a Module, lexicon: &'static Lexicon) -> Self {
-        let (values, functions, structs, members, wishes, open) = Default::default();
         let mut named = Table::<Function, Vec<Value>>::new();
         let insts = module.find_where(|module, inst| {
             module.result(inst).and_then(|it| module.name(it)).is_some()
         });
         let words = Words::new(lexicon.identifier, insts.len());
         for inst in insts {
-            module
-                .function_of(inst)
-                .into_iter()
-                .for_each(|it| named[it].extend(module.result(inst)));
+            if let Some(function) = module.function_of(inst) {
+                named[function].extend(module.result(inst));
+            }
         }
         let mut names = Self {
             module,
             lexicon,
             words,
-            values,
-            functions,
-            structs,
-            members,
+            values: Table::new(),
+            functions: Table::new(),
+            structs: Table::new(),
+            members: Table::new(),
             named,
-            wishes,
-            open,
+            wishes: Table::new(),
+            open: Vec::new(),
         };
         let is_declared = |&value: &Value| {
             module
@@ -98,7 +97,9 @@ impl<'a> Names<'a> {
         let wanted = (overrides.iter().chain(&others).filter_map(|&value| module.name(value)))
             .chain(entries.iter().chain(&helpers).map(|&function| module.function_name(function)))
             .chain(module.structs().into_iter().filter_map(|ty| module.struct_name(ty)));
-        wanted.for_each(|name| _ = names.words.want(Space::Global, name));
+        for name in wanted {
+            names.words.want(Space::Global, name);
+        }
         // The host knows entry points and overrides by name, so they choose first.
         for (functions, values) in [(entries, overrides), (helpers, others)] {
             for function in functions {

@@ -18,7 +18,6 @@ pub enum Level {
     And,
     Or,
     /// Looser than any expression: the limit where none needs parentheses.
-    #[cfg(feature = "hlsl")]
     Argument,
 }
 
@@ -27,44 +26,54 @@ impl Level {
     pub fn continues(self, left: Self) -> bool {
         self == left && self > Self::Comparison
     }
-
-    /// The level of an operator, and the loosest that its left and right operands may be.
-    pub fn of(symbol: &'static str) -> [Self; 3] {
-        use Level::*;
-        match symbol {
-            "*" | "/" | "%" => [Product, Product, Unary],
-            "+" | "-" => [Sum, Sum, Product],
-            "<<" | ">>" => [Shift, Unary, Unary],
-            "&" => [BitAnd, Unary, Unary],
-            "^" => [BitXor, Unary, Unary],
-            "|" => [BitOr, Unary, Unary],
-            "&&" => [And, Comparison, Comparison],
-            "||" => [Or, Comparison, Comparison],
-            // A shift would be allowed, but `a < b >> c` starts like a template.
-            _ => [Comparison, Sum, Sum],
-        }
-    }
 }
 
-pub fn symbol(operator: BinaryOp) -> &'static str {
-    use BinaryOp::*;
-    match operator {
-        Add => "+",
-        Sub => "-",
-        Mul => "*",
-        Div => "/",
-        Rem => "%",
-        BitAnd => "&",
-        BitOr => "|",
-        BitXor => "^",
-        Shl => "<<",
-        Shr => ">>",
-        Eq => "==",
-        Ne => "!=",
-        Lt => "<",
-        Le => "<=",
-        Gt => ">",
-        Ge => ">=",
-        _ => operator.name(),
+/// An operator between two operands.
+#[derive(Clone, Copy)]
+pub struct Operator {
+    pub symbol: &'static str,
+    pub level: Level,
+    /// The loosest that the left operand may be.
+    pub left: Level,
+    /// The loosest that the right operand may be.
+    pub right: Level,
+}
+
+impl Operator {
+    pub const AND: Self = Self::new("&&", [Level::And, Level::Comparison, Level::Comparison]);
+    pub const OR: Self = Self::new("||", [Level::Or, Level::Comparison, Level::Comparison]);
+
+    const fn new(symbol: &'static str, [level, left, right]: [Level; 3]) -> Self {
+        Self { symbol, level, left, right }
+    }
+
+    /// Gives `None` for one that the text languages lack.
+    #[inline]
+    pub fn of(operator: BinaryOp) -> Option<Self> {
+        use Level::*;
+        const PRODUCT: [Level; 3] = [Product, Product, Unary];
+        const SUM: [Level; 3] = [Sum, Sum, Product];
+        const SHIFT: [Level; 3] = [Shift, Unary, Unary];
+        // A shift would be allowed as an operand, but `a < b >> c` starts like a template.
+        const COMPARISON: [Level; 3] = [Comparison, Sum, Sum];
+        Some(match operator {
+            BinaryOp::Add => Self::new("+", SUM),
+            BinaryOp::Sub => Self::new("-", SUM),
+            BinaryOp::Mul => Self::new("*", PRODUCT),
+            BinaryOp::Div => Self::new("/", PRODUCT),
+            BinaryOp::Rem => Self::new("%", PRODUCT),
+            BinaryOp::BitAnd => Self::new("&", [BitAnd, Unary, Unary]),
+            BinaryOp::BitOr => Self::new("|", [BitOr, Unary, Unary]),
+            BinaryOp::BitXor => Self::new("^", [BitXor, Unary, Unary]),
+            BinaryOp::Shl => Self::new("<<", SHIFT),
+            BinaryOp::Shr => Self::new(">>", SHIFT),
+            BinaryOp::Eq => Self::new("==", COMPARISON),
+            BinaryOp::Ne => Self::new("!=", COMPARISON),
+            BinaryOp::Lt => Self::new("<", COMPARISON),
+            BinaryOp::Le => Self::new("<=", COMPARISON),
+            BinaryOp::Gt => Self::new(">", COMPARISON),
+            BinaryOp::Ge => Self::new(">=", COMPARISON),
+            _ => return None,
+        })
     }
 }

@@ -51,9 +51,10 @@ impl Plan<'_> {
     pub fn else_if(&self, block: Block) -> Option<If> {
         let mut statements = self.statement_iter(block);
         let (only, end) = statements.next().zip(statements.next())?;
-        self.module
-            .view(only)
-            .filter(|_| self.module.op(end) == Op::Exit && self.short_circuit(only).is_none())
+        if self.module.op(end) != Op::Exit || self.short_circuit(only).is_some() {
+            return None;
+        }
+        self.module.view(only)
     }
 }
 

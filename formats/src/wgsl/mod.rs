@@ -14,7 +14,7 @@ mod read;
 mod write;
 
 pub use read::{read, read_named};
-pub use write::{WriteOptions, write, write_with};
+pub use write::*;
 
 /// The extension that browsers demand for subgroup functions, and that naga refuses to hear of.
 const SUBGROUPS: &str = "subgroups";

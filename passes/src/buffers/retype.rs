@@ -61,7 +61,9 @@ pub fn retire(module: &mut Module, is_replaced: impl Fn(&Value) -> bool) -> Pass
             let advice = "run `specialize_pointer_arguments` and `split_buffer_accesses` first";
             return Err(module.diagnose(user.inst, cause).note(advice).into());
         }
-        module.def(var).into_iter().for_each(|def| module.remove(def));
+        if let Some(def) = module.def(var) {
+            module.remove(def);
+        }
     }
     Ok(())
 }

@@ -24,7 +24,7 @@ pub fn split_buffer_accesses(module: &mut Module) -> PassResult {
         let operands = b.operands(inst);
         let ty = b.target(operands[0])?.pointee;
         match operands[..] {
-            [pointer] if b.is_aggregate(ty) => return Some(load(b, pointer, ty)),
+            [pointer] if b.is_aggregate(ty) => return Some(load_in_parts(b, pointer, ty)),
             [pointer, value] if has_parts_to_store(b, ty) => {
                 store(b, pointer, value);
                 b.remove(inst);
@@ -46,13 +46,14 @@ fn parts(b: &Builder<'_>, ty: Type) -> (u32, bool) {
     (count, count > LONGEST_UNROLLED && b.type_kind(ty) != TypeKind::Struct)
 }
 
-fn load(b: &Builder<'_>, pointer: Value, ty: Type) -> Value {
+/// The value of the type `ty` at a pointer, from loads of scalars, vectors and matrices alone.
+pub(super) fn load_in_parts(b: &Builder<'_>, pointer: Value, ty: Type) -> Value {
     if !b.is_aggregate(ty) {
         return b.load(pointer);
     }
     let part = |index: Value| {
         let ty = b.element_type(ty, b.as_index(index).unwrap_or(0)).unwrap_or(Type::INVALID);
-        load(b, b.access(pointer, [index]), ty)
+        load_in_parts(b, b.access(pointer, [index]), ty)
     };
     let (count, needs_loop) = parts(b, ty);
     if !needs_loop {
@@ -65,9 +66,15 @@ fn load(b: &Builder<'_>, pointer: Value, ty: Type) -> Value {
 
 fn store(b: &Builder<'_>, pointer: Value, value: Value) {
     let part = |index: Value| store(b, b.access(pointer, [index]), b.access(value, [index]));
-    match parts(b, b.ty(value)) {
-        _ if !has_parts_to_store(b, b.ty(value)) => b.store(pointer, value),
-        (count, true) => _ = b.for_range(0, count, 1, part),
-        (count, false) => (0..count).for_each(|index| part(b.operand(index))),
+    if !has_parts_to_store(b, b.ty(value)) {
+        return b.store(pointer, value);
+    }
+    let (count, needs_loop) = parts(b, b.ty(value));
+    if needs_loop {
+        b.for_range(0, count, 1, part);
+    } else {
+        for index in 0..count {
+            part(b.operand(index));
+        }
     }
 }

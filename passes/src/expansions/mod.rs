@@ -1,5 +1,6 @@
 //! Builtin functions in terms of simpler ones, for the targets that lack them.
 
+pub mod ballots;
 pub mod bits;
 pub mod packing;
 

@@ -1,12 +1,14 @@
 use shaderpass::prelude::*;
 
-use super::byte_place::{BytePlace, add_twins, elements};
+use super::byte_place::{BytePlace, Twins, add_twins, elements};
+use crate::buffers::remap_bindings::by_binding;
 use crate::buffers::retype::{accesses, retire};
 use crate::{SpecializePointerArguments, SplitBufferAccesses};
 
 /// Makes each storage buffer one of `bytes`, reached by offsets that follow WGSL's layout.
 ///
 /// HLSL's structured buffers have a layout of their own, and its byte-address buffers have none.
+/// Aliased views of one buffer become one variable.
 ///
 /// ```sir
 /// %1: ptr<storage, f32, read_write> = access %points, %i, 1u
@@ -23,10 +25,11 @@ use crate::{SpecializePointerArguments, SplitBufferAccesses};
 pub fn address_buffers_by_byte(module: &mut Module) -> PassResult {
     let bytes = module.intern_type(TypeKind::Bytes);
     let is_storage = |space| space == AddressSpace::Storage;
-    let twins = add_twins(module, is_storage, |_, _, old| (old != bytes).then_some(bytes));
+    let mut twins = add_twins(module, is_storage, |_, _, old| (old != bytes).then_some(bytes));
     if twins.is_empty() {
         return Ok(());
     }
+    join_views(module, &mut twins);
     let work = accesses(module, twins.keys().copied(), |_| true);
     module.rewrite_each(work, |b, inst: Inst| {
         let operands = b.operands(inst);
@@ -52,6 +55,35 @@ pub fn address_buffers_by_byte(module: &mut Module) -> PassResult {
         None
     });
     retire(module, |var| twins.contains_key(var))
+}
+
+/// Leaves one twin for the aliased views at each binding, which allows all that any of them does.
+fn join_views(module: &mut Module, twins: &mut Twins) {
+    for mut views in by_binding(module).into_values() {
+        views.retain(|view| twins.contains_key(view));
+        if !views.iter().any(|&view| module.attributes(view).aliased) {
+            continue;
+        }
+        // One that can be written leads, and of those the longest array.
+        let rank = |view: &&Value| {
+            let to = module.target(twins[*view])?;
+            Some((to.access.writes(), module.element_count(to.pointee)))
+        };
+        let Some(leader) = views.iter().rev().max_by_key(rank).map(|view| twins[view]) else {
+            continue;
+        };
+        for view in views {
+            let Attributes { coherent, volatile, .. } = module.attributes(view);
+            module.edit_attributes(leader, |attributes| {
+                attributes.coherent |= coherent;
+                attributes.volatile |= volatile;
+            });
+            let own = twins.insert(view, leader).filter(|&own| own != leader);
+            if let Some(def) = own.and_then(|own| module.def(own)) {
+                module.remove(def);
+            }
+        }
+    }
 }
 
 fn at_byte(b: &Builder<'_>, place: &BytePlace, further: u32, pointee: Type) -> Value {

@@ -20,7 +20,8 @@ pub fn expand_hlsl_builtins(module: &mut Module) {
     };
     module.rewrite_each(module.find_where(may_be_missing), |b, inst: Inst| match b.op(inst) {
         Op::Builtin(_) => {
-            let call = b.view(inst).filter(|_| b.function().is_some())?;
+            b.function()?;
+            let call = b.view(inst)?;
             (expansions::expand(b, &call))
                 .or_else(|| bits::field(b, &call))
                 .or_else(|| packing::normalized(b, &call))
@@ -66,6 +67,9 @@ fn builtin(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
         (AtomicSub, &[atomic, amount]) => replacing(b.atomic_add(atomic, b.sub(0, amount))),
         (SubgroupInclusiveAdd, &[x]) => replacing(b.add(b.subgroup_exclusive_add(x), x)),
         (SubgroupInclusiveMul, &[x]) => replacing(b.mul(b.subgroup_exclusive_mul(x), x)),
+        (SubgroupInclusiveAnd, &[x]) => replacing(b.and(b.subgroup_exclusive_and(x), x)),
+        (SubgroupInclusiveOr, &[x]) => replacing(b.or(b.subgroup_exclusive_or(x), x)),
+        (SubgroupInclusiveXor, &[x]) => replacing(b.xor(b.subgroup_exclusive_xor(x), x)),
         (TextureSampleBias, _) => {
             let position = call.args.len() - 1 - usize::from(b.argument(call, "offset").is_some());
             let known = b.as_literal(call.args[position]).and_then(Literal::as_float);

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use shaderpass::prelude::*;
 
 /// Leaves `continue` only where C's statement of that name does the job, on every driver.
@@ -11,23 +11,27 @@ use shaderpass::prelude::*;
 /// each `continue` breaks from that. The continuing block can then simply follow the body.
 #[pass(allows(any))]
 pub fn lift_continues(module: &mut Module) {
-    let mut pending = module.find_where(|module, inst| module.op(inst) == Op::Continue);
-    let (mut flags, mut by_loop) = (FxHashMap::default(), BTreeMap::<Inst, Vec<Inst>>::new());
-    while let Some(inst) = pending.pop() {
-        let Some(left) = module.break_target(inst) else { continue };
-        if module.op(left) == Op::Loop {
-            by_loop.entry(left).or_default().push(inst);
-            continue;
+    // By the loop or the switch that each is directly in.
+    let mut continues = BTreeMap::<Inst, Vec<Inst>>::new();
+    for inst in module.find_where(|module, inst| module.op(inst) == Op::Continue) {
+        if let Some(left) = module.break_target(inst) {
+            continues.entry(left).or_default().push(inst);
         }
-        let flag = *flags.entry(left).or_insert_with(|| {
-            let (flag, jump) = add_flag(module, left, "continues", Op::Continue);
-            pending.push(jump);
-            flag
-        });
-        module.before(inst).store(flag, true);
-        replace_terminator(module, inst, Op::Break);
     }
-    for (the_loop, continues) in by_loop {
+    if continues.is_empty() {
+        return;
+    }
+    // Inner switches first, since each hands a `continue` on to what is around it.
+    for switch in module.find_where(|module, inst| module.op(inst) == Op::Switch).into_iter().rev()
+    {
+        let Some(inside) = continues.remove(&switch) else { continue };
+        let blocks = remove_terminators(module, &inside);
+        let lifted = module.leave(switch, &blocks, "continues", Some(Op::Continue));
+        if let Some(left) = module.break_target(switch) {
+            continues.entry(left).or_default().extend(lifted);
+        }
+    }
+    for (the_loop, continues) in continues {
         if let Some(the_loop) = module.view(the_loop).filter(|&each| !only_steps(module, each)) {
             run_once(module, the_loop, &continues);
         }
@@ -40,17 +44,20 @@ fn replace_terminator(module: &mut Module, old: Inst, new: Op) -> Inst {
     module.at_end(block).emit(new, &[], None)
 }
 
-/// Declares a flag before a loop or a switch, and jumps after it if the flag is set.
-fn add_flag(module: &mut Module, inst: Inst, name: &str, jump: Op) -> (Value, Inst) {
-    let flag = module.before(inst).var(name, false);
-    let (b, mut built) = (module.after(inst), inst);
-    b.if_then(b.load(flag), || built = b.emit(jump, &[], None));
-    (flag, built)
+/// Returns the blocks that they ended.
+fn remove_terminators(module: &mut Module, terminators: &[Inst]) -> Vec<Block> {
+    let blocks = terminators.iter().map(|&inst| module.block_of(inst)).collect();
+    for &inst in terminators {
+        module.remove(inst);
+    }
+    blocks
 }
 
 /// Whether the continuing block is empty, or no more than `i += 1` on an outer variable.
 fn only_steps(module: &Module, Loop { body, continuing, .. }: Loop) -> bool {
-    let is_temporary = |value| module.use_count(value) == 1 && module.name(value).is_none();
+    let is_temporary = |value| {
+        module.use_count(value) == 1 && module.name(value).is_none() && !module.is_precise(value)
+    };
     let steps = || {
         let [load, change, store, exit] = module.insts(continuing)[..] else { return None };
         let (load, change) = (module.view::<Load>(load)?, module.view::<Binary>(change)?);
@@ -83,18 +90,18 @@ fn run_once(module: &mut Module, Loop { body, .. }: Loop, continues: &[Inst]) {
     }
     let once = module.before(moved[0]).emit(Op::Loop, &[], None);
     let [inner, between] = module.blocks(once)[..] else { return };
-    moved.into_iter().for_each(|inst| module.move_to(inst, Position::End(inner)));
-    [body, between]
-        .into_iter()
-        .for_each(|block| _ = module.at_end(block).emit(Op::Exit, &[], None));
+    for inst in moved {
+        module.move_to(inst, Position::End(inner));
+    }
+    for block in [body, between] {
+        module.at_end(block).emit(Op::Exit, &[], None);
+    }
 
     let is_break =
         |&inst: &Inst| module.op(inst) == Op::Break && module.break_target(inst) == Some(once);
     let breaks: Vec<_> = module.walk(inner).filter(is_break).collect();
-    if !breaks.is_empty() {
-        let (flag, _) = add_flag(module, once, "breaks", Op::Break);
-        breaks.into_iter().for_each(|inst| module.before(inst).store(flag, true));
-    }
+    let blocks = remove_terminators(module, &breaks);
+    module.leave(once, &blocks, "breaks", Some(Op::Break));
     let end = module.terminator(inner).filter(|&end| module.op(end) == Op::Exit);
     for inst in continues.iter().copied().chain(end) {
         replace_terminator(module, inst, Op::Break);

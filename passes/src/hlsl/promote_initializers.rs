@@ -25,11 +25,11 @@ pub fn promote_initializers(module: &mut Module) {
     let mut lets = FxHashMap::default();
     for Use { inst, index } in in_program_order(module, aggregate_operands(module)) {
         let (block, is_global) = (module.block_of(inst), module.function_of(inst).is_none());
-        module.wrap_operand(inst, index, |b, value| match is_global {
-            true => promote_global(b, &mut lets, value),
-            false => {
-                *lets.entry((block, b.unnamed_constant(value))).or_insert_with(|| declare(b, value))
+        module.wrap_operand(inst, index, |b, value| {
+            if is_global {
+                return promote_global(b, &mut lets, value);
             }
+            *lets.entry((block, b.unnamed_constant(value))).or_insert_with(|| declare(b, value))
         });
     }
 }
@@ -38,18 +38,29 @@ pub fn promote_initializers(module: &mut Module) {
 fn aggregate_operands(module: &Module) -> Vec<Use> {
     let mut found = Vec::new();
     for value in module.used_values().filter(|&value| module.is_aggregate(module.ty(value))) {
-        let qualifies = |&Use { inst, .. }: &Use| {
-            let is_global = module.block_of(inst) == module.root();
-            module.op(inst) != Op::Let
-                && (module.op(inst) == Op::Var) == is_global
-                && match module.def(value) {
-                    Some(def) => module.op(def) != Op::Let,
-                    None => module.is_constant(value) && !(is_global && module.is_zero(value)),
-                }
-        };
-        found.extend(module.uses(value).into_iter().filter(qualifies));
+        let uses = module.uses(value).into_iter();
+        found.extend(uses.filter(|user| needs_let(module, value, user.inst)));
     }
     found
+}
+
+fn needs_let(module: &Module, aggregate: Value, user: Inst) -> bool {
+    let is_global = module.block_of(user) == module.root();
+    let initializes = module.op(user) == Op::Var;
+    if module.op(user) == Op::Let {
+        return false;
+    }
+    // In a function a variable takes a literal as it is. At module scope nothing else is written.
+    if initializes != is_global {
+        return false;
+    }
+    if let Some(def) = module.def(aggregate) {
+        return module.op(def) != Op::Let;
+    }
+    if is_global && module.is_zero(aggregate) {
+        return false;
+    }
+    module.is_constant(aggregate)
 }
 
 /// The first user in a block gets the `let`, and the first of all gets the name.
@@ -58,7 +69,9 @@ fn in_program_order(module: &Module, mut operands: Vec<Use>) -> Vec<Use> {
     let blocks = functions.into_iter().map(|it| it.map_or(module.root(), |it| module.body(it)));
     let mut ranks = Table::<Inst, u32>::new();
     let insts = blocks.flat_map(|block| module.walk(block));
-    insts.enumerate().for_each(|(rank, inst)| ranks[inst] = rank as u32);
+    for (rank, inst) in (0..).zip(insts) {
+        ranks[inst] = rank;
+    }
     operands.sort_by_key(|operand| (ranks[operand.inst], operand.index));
     operands
 }

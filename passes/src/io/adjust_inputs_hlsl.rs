@@ -3,6 +3,7 @@ use shaderpass::prelude::*;
 use super::shader_io_hlsl::ShaderIoHlsl;
 use super::variables::builtin_input;
 use crate::buffers::retype::buffers;
+use crate::expansions::ballots;
 
 /// The constant buffers that [`AdjustInputsHlsl`] added, and that the host must fill.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +22,7 @@ pub struct HostBuffers {
 /// Immediates, the workgroup count, and the first vertex and instance come from uniform buffers,
 /// which it returns. By default they are at bindings 0, 1 and 2 of the group after the module's
 /// last. The `w` of a fragment's position is inverted. Subgroups are taken to be filled in the
-/// order of `local_invocation_index`.
+/// order of `local_invocation_index`, and their masks are computed.
 #[pass(allows(ModuleScopeLets, ByteBuffers), after(ShaderIoHlsl), changes_behavior)]
 pub fn adjust_inputs_hlsl(
     module: &mut Module,
@@ -95,8 +96,9 @@ fn adjust(
     let (builtin, param) = (input.io.builtin?, input.param?);
     let users = module.uses(param);
     let reads_it = |user: &Use| {
-        let access = module.view::<Access>(user.inst).filter(|_| input.member.is_some());
-        access.is_none_or(|access| module.as_index(access.indices[0]) == input.member)
+        let access = module.view::<Access>(user.inst);
+        input.member.is_none()
+            || access.is_none_or(|access| module.as_index(access.indices[0]) == input.member)
     };
     let users: Vec<_> = users.into_iter().filter(reads_it).collect();
     let b = module.at_start(entry);
@@ -117,20 +119,23 @@ fn adjust(
             let last = b.sub(b.mul(b.mul(extents[0], extents[1]), extents[2]), 1);
             Some(b.add(b.div(last, other(SubgroupSize)), 1))
         }
+        _ if ballots::is_mask(builtin) => {
+            ballots::mask(&b, builtin, other(SubgroupInvocationId), other(SubgroupSize))
+        }
         _ => None,
     };
     for Use { inst, index } in value.map_or_else(Vec::new, |_| users) {
-        match b.view::<Access>(inst).filter(|_| input.member.is_some()) {
-            Some(access) => {
+        match b.view::<Access>(inst) {
+            Some(access) if input.member.is_some() => {
                 let part = b.before(inst, || value.map(|it| b.access(it, &access.indices[1..])));
                 b.replace_uses(access.result, part?);
                 b.remove(inst);
             }
-            None => b.wrap_operand(inst, index, |whole| b.insert(whole, input.member, value)),
+            _ => b.wrap_operand(inst, index, |whole| b.insert(whole, input.member, value)),
         }
     }
-    let is_supplied =
-        matches!(builtin, BaseVertex | BaseInstance | NumWorkgroups | SubgroupId | NumSubgroups);
+    let is_supplied = ballots::is_mask(builtin)
+        || matches!(builtin, BaseVertex | BaseInstance | NumWorkgroups | SubgroupId | NumSubgroups);
     if is_supplied && input.member.is_none() {
         module.remove_param(param);
     }

@@ -1,6 +1,7 @@
 use shaderpass::prelude::*;
 
 use super::entry_wrapper::{Interface, Target, name_of, wrap_entry_points};
+use crate::expansions::ballots;
 
 /// Gathers the inputs and the outputs of each entry point in one struct each, in Direct3D's order.
 ///
@@ -37,9 +38,13 @@ impl Target for Structs {
 
 fn has_semantic(io: Io) -> bool {
     use Builtin::*;
-    let is_computed =
-        matches!(io.builtin, Some(NumSubgroups | SubgroupId | SubgroupSize | SubgroupInvocationId));
-    !is_computed && !matches!(io.builtin, Some(NumWorkgroups | BaseVertex | BaseInstance))
+    let Some(builtin) = io.builtin else { return true };
+    let is_computed = ballots::is_mask(builtin)
+        || matches!(
+            builtin,
+            NumSubgroups | SubgroupId | SubgroupSize | SubgroupInvocationId | HelperInvocation
+        );
+    !is_computed && !matches!(builtin, NumWorkgroups | BaseVertex | BaseInstance)
 }
 
 /// Declares a struct of the members that have a semantic, and says which each of its own is.
@@ -70,7 +75,9 @@ fn declare(module: &mut Module, interface: &Interface) -> Structs {
     let mut places = vec![None; inputs.len()];
     if let (Some(ty), order) = gather(module, &format!("{name}_inputs"), &inputs) {
         let param = module.add_param(wrapper, "inputs", ty);
-        (0..).zip(order).for_each(|(member, input)| places[input] = Some((param, Some(member))));
+        for (member, input) in (0..).zip(order) {
+            places[input] = Some((param, Some(member)));
+        }
     }
     let place = |(place, input): (Option<_>, Member)| {
         place.unwrap_or_else(|| {

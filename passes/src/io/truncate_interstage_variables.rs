@@ -40,16 +40,20 @@ pub fn truncate_interstage_variables(
     let is_kept = |io: Io| io.location.is_none_or(|location| locations.contains(&location));
 
     let mut truncators = FxHashMap::default();
+    let mut changed = FxHashSet::default();
     for vertex in entry_points(module, Stage::Vertex, entry.as_deref())? {
         let outputs = module.outputs(vertex);
-        let Some(old) =
-            module.result_type(vertex).filter(|_| !outputs.iter().all(|output| is_kept(output.io)))
-        else {
+        let Some(old) = module.result_type(vertex) else { continue };
+        if outputs.iter().all(|output| is_kept(output.io)) {
             continue;
-        };
-        let kept = outputs.into_iter().filter(|output| is_kept(output.io));
-        let truncate =
-            *truncators.entry(old).or_insert_with(|| add_truncator(module, old, kept.collect()));
+        }
+        let kept: Vec<_> = outputs.into_iter().filter(|output| is_kept(output.io)).collect();
+        changed.insert(old);
+        if kept.is_empty() {
+            remove_result(module, vertex);
+            continue;
+        }
+        let truncate = *truncators.entry(old).or_insert_with(|| add_truncator(module, old, kept));
         module.set_result(vertex, module.result_type(truncate), Io::NONE);
         for exit in module.returns(vertex) {
             module.wrap_operand(exit, 0, |b, all| b.operand(b.call(truncate, [all])));
@@ -59,11 +63,23 @@ pub fn truncate_interstage_variables(
     for entry in module.entry_points() {
         let inputs = module.params(entry).into_iter().map(|param| module.ty(param));
         for still_io in inputs.chain(module.result_type(entry)) {
-            truncators.remove(&still_io);
+            changed.remove(&still_io);
         }
     }
-    truncators.into_keys().for_each(|old| module.clear_member_io(old));
+    for old in changed {
+        module.clear_member_io(old);
+    }
     Ok(())
+}
+
+/// For a vertex entry point of Vulkan's, which need not even return a position.
+fn remove_result(module: &mut Module, vertex: Function) {
+    module.set_result(vertex, None, Io::NONE);
+    for exit in module.returns(vertex) {
+        let block = module.block_of(exit);
+        module.remove(exit);
+        module.at_end(block).return_void();
+    }
 }
 
 /// The locations that a fragment entry point takes as input.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 /// Replaces a pure expression by an equal one that always runs before it.
 ///
 /// Loads are left to `forward_stores`. Samples and derivatives stay, since they depend on where
-/// they stand.
+/// they stand. Expressions that differ in `precise` or in relaxed precision are not equal.
 #[pass(allows(any))]
 pub fn eliminate_common_subexpressions(module: &mut Module) {
     // A block that has ended offers nothing, not even a loop's body to its continuing block.
@@ -16,13 +16,15 @@ pub fn eliminate_common_subexpressions(module: &mut Module) {
             let op = module.op(inst);
             has_ended[module.block_of(inst)] = op.is_terminator();
             let is_pure = op.is_expression() && op.effects() == Effects::Pure && op != Op::Let;
-            let Some(result) = module.result(inst).filter(|_| is_pure) else { continue };
+            let (Some(result), true) = (module.result(inst), is_pure) else { continue };
             let mut operands: SmallVec<[Value; 4]> =
                 module.operands(inst).iter().map(|&it| module.unnamed_constant(it)).collect();
             if commutes(module, op, &operands) {
                 operands.sort();
             }
-            let first = seen.entry((op, module.ty(result), operands)).or_insert(inst);
+            let Attributes { precise, relaxed_precision, .. } = module.attributes(result);
+            let key = (op, module.ty(result), operands, precise, relaxed_precision);
+            let first = seen.entry(key).or_insert(inst);
             if has_ended[module.block_of(*first)] {
                 *first = inst;
             }

@@ -41,14 +41,20 @@ fn sweep(module: &mut Module, roots: &[Function], keeps_resources: bool) {
     let mut dead = module.find_all::<Inst>();
     dead.retain(|&inst| !live.insts[inst] && !module.op(inst).is_terminator());
 
-    uncalled.into_iter().for_each(|function| module.remove_function(function));
+    for function in uncalled {
+        module.remove_function(function);
+    }
     for inst in dead {
         if !module.is_removed(inst) {
             module.remove(inst);
         }
     }
-    params.into_iter().for_each(|param| module.remove_param(param));
+    for param in params {
+        module.remove_param(param);
+    }
     for inst in module.insts(module.root()).into_iter().rev() {
-        module.result(inst).into_iter().for_each(|value| module.remove_if_unused(value));
+        if let Some(value) = module.result(inst) {
+            module.remove_if_unused(value);
+        }
     }
 }

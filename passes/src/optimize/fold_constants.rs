@@ -9,7 +9,8 @@ use super::interface::{is_mention, keeping_interface};
 ///
 /// It uses the interpreter's arithmetic, and leaves a result that would be infinite or no number
 /// for the GPU. It also looks through `let`, takes parts straight from what they were put together
-/// from, and drops an operand that changes nothing, as in `x * 1.0`.
+/// from, and drops an operand that changes nothing, as in `x * 1.0`. A `precise` instruction stays
+/// as it is.
 #[pass(allows(any))]
 pub fn fold_constants(module: &mut Module) {
     keeping_interface(module, |module| {
@@ -33,7 +34,10 @@ fn is_finite(module: &Module, constant: Value) -> bool {
 }
 
 fn fold(module: &mut Module, inst: Inst) -> Option<()> {
-    let old = module.result(inst).filter(|_| module.op(inst).is_expression())?;
+    let old = module.result(inst)?;
+    if !module.op(inst).is_expression() || module.is_precise(old) {
+        return None;
+    }
     let (ty, computes) =
         (module.ty(old), !matches!(module.op(inst), Op::Access | Op::Construct | Op::Let));
     let constant = module.evaluate(inst).filter(|&it| !computes || is_finite(module, it));
@@ -71,10 +75,9 @@ fn decide(module: &mut Module, inst: Inst) -> Option<()> {
             let alone = (blocks.len() > 1)
                 .then(|| module.before(inst).emit(Op::Switch, &[selector], None))?;
             let only = module.add_case(alone, &[], true);
-            module
-                .insts(case)
-                .into_iter()
-                .for_each(|each| module.move_to(each, Position::End(only)));
+            for each in module.insts(case) {
+                module.move_to(each, Position::End(only));
+            }
             module.remove(inst);
             Some(())
         }
@@ -96,14 +99,16 @@ fn splice(module: &mut Module, inst: Inst, taken: Block) -> Option<()> {
         let skipped: Vec<_> = successors(module.next(inst), |&it| module.next(it)).collect();
         // The continuing block of a loop may use what its body would skip.
         let is_in_loop = module.owner(outer).is_some_and(|owner| module.op(owner) == Op::Loop);
-        let continuing = module.next_block(outer).filter(|_| is_in_loop);
+        let continuing = if is_in_loop { module.next_block(outer) } else { None };
         let is_skipped = |&it: &Value| module.def(it).is_some_and(|def| skipped.contains(&def));
         if continuing
             .is_some_and(|it| module.walk(it).flat_map(|it| module.operands(it)).any(is_skipped))
         {
             return None;
         }
-        skipped.into_iter().for_each(|each| module.remove(each));
+        for each in skipped {
+            module.remove(each);
+        }
     }
     for each in module.insts(taken).into_iter().filter(|&each| each != end) {
         module.move_to(each, Position::Before(inst));

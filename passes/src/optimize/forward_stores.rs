@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use shaderpass::prelude::*;
 
@@ -13,6 +15,7 @@ const MOST_PARTS: u32 = 16;
 ///
 /// It follows parts of variables, and looks into branches and loops and past them. It applies to
 /// function and private variables and to read-only memory, which no other invocation can change.
+/// An aliased buffer is not read-only, since another view may write it.
 /// `eliminate_dead_code` then removes the stores that nothing reads.
 ///
 /// ```wgsl
@@ -32,17 +35,31 @@ pub fn forward_stores(module: &mut Module, calls: &CallGraph) {
             calls.callees(function).iter().any(|&callee| writes_private[callee])
                 || module.walk(module.body(function)).any(writes);
     }
-    let privates: Vec<_> =
-        module.globals().into_iter().filter(|&var| is_private(module, var)).collect();
     for function in module.functions() {
         let mut walk =
             Walk { writes_private: &writes_private, facts: Facts::default(), open: Vec::new() };
-        for &var in privates.iter().filter(|_| module.stage(function).is_some()).collect::<Vec<_>>()
-        {
-            module.def_as(var).into_iter().for_each(|var| walk.declare(module, var));
+        if module.stage(function).is_some() {
+            for var in privates_named_by(module, function) {
+                walk.declare(module, var);
+            }
         }
         walk.function(module, function);
     }
+}
+
+/// The private variables that a function's own instructions use, each once.
+fn privates_named_by(module: &Module, function: Function) -> Vec<Var> {
+    let operands = module.walk(module.body(function)).flat_map(|inst| module.operands(inst));
+    let privates = BTreeSet::from_iter(operands.filter(|&&operand| is_private(module, operand)));
+    privates.into_iter().filter_map(|&pointer| module.def_as(pointer)).collect()
+}
+
+/// Whether nothing but this invocation's own stores can change a variable.
+fn is_steady(module: &Module, var: Value) -> bool {
+    let Attributes { volatile, aliased, precise, .. } = module.attributes(var);
+    let is_read_only = module.target(var).is_some_and(|to| !to.access.writes());
+    // What flows through a precise variable must go on doing so.
+    !precise && (is_own(module, var) || is_read_only && !volatile && !aliased)
 }
 
 /// What is known of one variable: the value at each path, or that there is none. Later ones win.
@@ -71,7 +88,7 @@ impl Facts {
         if known.len() >= WINDOW {
             known.clear();
         }
-        known.push((path, value.filter(|_| is_exact)));
+        known.push((path, if is_exact { value } else { None }));
     }
 
     fn forget(&mut self, module: &Module, write: &Write) {
@@ -137,9 +154,12 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn function(&mut self, module: &mut Module, function: Function) {
         for inst in module.walk(module.body(function)).collect::<Vec<_>>() {
+            if let Some(load) = module.view(inst) {
+                self.load(module, load);
+            } else if let Some(var) = module.view(inst) {
+                self.declare(module, var);
+            }
             match module.op(inst) {
-                Op::Load => _ = module.view(inst).map(|load| self.load(module, load)),
-                Op::Var => _ = module.view(inst).map(|var| self.declare(module, var)),
                 Op::Store | Op::Call(_) => {
                     let stored = module.view::<Store>(inst).map(|store| store.value);
                     for write in self.writes(module, inst) {
@@ -180,15 +200,10 @@ impl Walk<'_> {
     }
 
     fn load(&mut self, module: &mut Module, Load { inst, result, pointer, .. }: Load) {
-        let is_steady = |cell: &Cell| {
-            is_own(module, pointer)
-                || module.target(pointer).is_some_and(|to| !to.access.writes())
-                    && !module.attributes(cell.var).volatile
-        };
-        let Some(cell) = Cell::of(module, pointer).filter(|cell| cell.is_exact && is_steady(cell))
-        else {
+        let Some(cell) = Cell::of(module, pointer) else { return };
+        if !cell.is_exact || !is_steady(module, cell.var) || module.is_precise(result) {
             return;
-        };
+        }
         let known = self.facts.known.get(&cell.var);
         let Some(recipe) =
             known.and_then(|known| Recipe::find(module, known, &cell.path, module.ty(result)))
@@ -224,7 +239,9 @@ impl Walk<'_> {
 
     fn forget_writes_in(&mut self, module: &Module, owner: Inst) {
         for inst in module.blocks(owner).into_iter().flat_map(|block| module.walk(block)) {
-            self.writes(module, inst).iter().for_each(|write| self.facts.forget(module, write));
+            for write in self.writes(module, inst) {
+                self.facts.forget(module, &write);
+            }
         }
     }
 }

@@ -29,8 +29,10 @@ pub fn keeping_interface(module: &mut Module, edit: impl FnOnce(&mut Module)) {
     {
         // Both are in the order of declaration.
         let (b, mut kept) = (module.at_start(entry), new.into_iter().peekable());
-        old.into_iter()
-            .filter(|var| kept.next_if_eq(var).is_none())
-            .for_each(|var| _ = b.let_("", var));
+        for var in old {
+            if kept.next_if_eq(&var).is_none() {
+                b.let_("", var);
+            }
+        }
     }
 }

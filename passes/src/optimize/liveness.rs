@@ -23,15 +23,23 @@ pub struct Liveness<'a> {
 impl<'a> Liveness<'a> {
     /// `roots` are the functions that are called from outside.
     pub fn new(module: &'a Module, roots: &[Function], keeps_resources: bool) -> Self {
-        let (insts, params, followers, has_effects, is_called, positions, pending) =
-            Default::default();
-        let mut it =
-            Self { module, insts, params, followers, has_effects, is_called, positions, pending };
+        let mut it = Self {
+            module,
+            insts: Table::new(),
+            params: Table::new(),
+            followers: Table::new(),
+            has_effects: Table::new(),
+            is_called: Table::new(),
+            positions: Table::new(),
+            pending: Vec::new(),
+        };
         for function in module.functions() {
-            (0..)
-                .zip(module.params(function))
-                .for_each(|(index, param)| it.positions[param] = Some((function, index)));
-            module.walk(module.body(function)).for_each(|inst| it.classify(inst, keeps_resources));
+            for (index, param) in module.params(function).into_iter().enumerate() {
+                it.positions[param] = Some((function, index));
+            }
+            for inst in module.walk(module.body(function)) {
+                it.classify(inst, keeps_resources);
+            }
             it.keep_endless_loops(function);
         }
         for inst in module.insts(module.root()) {
@@ -48,7 +56,9 @@ impl<'a> Liveness<'a> {
         }
         for &root in roots {
             it.call(root);
-            module.params(root).into_iter().for_each(|param| it.need(param));
+            for param in module.params(root) {
+                it.need(param);
+            }
         }
         while let Some((inst, is_effect)) = it.pending.pop() {
             it.visit(inst, is_effect);
@@ -63,10 +73,8 @@ impl<'a> Liveness<'a> {
             Op::Continue => module.owners(inst).find(|&owner| module.op(owner) == Op::Loop),
             Op::Store => {
                 let (root, _) = module.access_path(module.operands(inst)[0]);
-                module
-                    .def_as::<Var>(root)
-                    .filter(|_| !is_interface(module, root))
-                    .map(|var| var.inst)
+                let var = module.def_as::<Var>(root).map(|var| var.inst);
+                if is_interface(module, root) { None } else { var }
             }
             Op::Let if keeps_resources && is_mention(module, inst) => None,
             Op::Discard => None,
@@ -104,7 +112,10 @@ impl<'a> Liveness<'a> {
         let is_global = module.function_of(inst).is_none();
         self.pending.extend(self.followers[inst].iter().map(|&follower| (follower, is_global)));
         let Op::Call(callee) = module.op(inst) else {
-            return module.operands(inst).iter().for_each(|&operand| self.need(operand));
+            for &operand in module.operands(inst) {
+                self.need(operand);
+            }
+            return;
         };
         self.call(callee);
         for (param, &argument) in module.params(callee).into_iter().zip(module.operands(inst)) {
@@ -126,7 +137,9 @@ impl<'a> Liveness<'a> {
         while let Some(value) = next.take().or_else(|| params.pop()) {
             self.pending
                 .extend(module.def(value).filter(|&def| !self.insts[def]).map(|def| (def, false)));
-            if let Some((function, index)) = self.positions[value].filter(|_| !self.params[value]) {
+            if let Some((function, index)) = self.positions[value]
+                && !self.params[value]
+            {
                 self.params[value] = true;
                 let calls = module.calls_to(function).into_iter().filter(|&call| self.insts[call]);
                 params.extend(calls.map(|call| module.operands(call)[index]));

@@ -6,7 +6,7 @@ pub mod fold_constants;
 pub mod forward_stores;
 mod identities;
 pub mod inline_functions;
-mod interface;
+pub mod interface;
 mod liveness;
 mod memory;
 mod overwritten_stores;

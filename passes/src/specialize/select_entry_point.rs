@@ -23,7 +23,9 @@ pub fn select_entry_point(
         if let Some(var) = module.view::<Var>(inst).filter(|var| module.use_count(var.result) == 0)
         {
             module.remove(inst);
-            var.initializer.into_iter().for_each(|value| module.remove_if_unused(value));
+            if let Some(value) = var.initializer {
+                module.remove_if_unused(value);
+            }
         }
     }
     Ok(())

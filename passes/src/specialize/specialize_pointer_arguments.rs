@@ -1,6 +1,8 @@
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
+use shaderpass::limits::COPIED_INSTRUCTIONS;
 use shaderpass::prelude::*;
 
 /// Leaves whole function variables as the only pointers that are passed, and passes no texture.
@@ -9,6 +11,8 @@ use shaderpass::prelude::*;
 /// call the function is copied. The copy names the variable itself, and takes only the indices that
 /// are not constant. A function that can be called in no other way goes, even if nothing calls it.
 /// A variable that is passed twice is passed once, since HLSL would copy it twice, in and out.
+/// Calls that pass on ever more parts can need more copies than any shader could hold, and past
+/// `limits::COPIED_INSTRUCTIONS` that is an error.
 ///
 /// ```wgsl
 /// fn clear(p: ptr<storage, u32, read_write>) { *p = 0u; }
@@ -22,13 +26,13 @@ use shaderpass::prelude::*;
 /// ... clear_1(i);
 /// ```
 #[pass(allows(any))]
-pub fn specialize_pointer_arguments(module: &mut Module) {
+pub fn specialize_pointer_arguments(module: &mut Module) -> PassResult {
     let is_needless = |module: &Module, inst| {
         let is_idle = |result| module.op(inst) == Op::Let || module.use_count(result) == 0;
         module.result(inst).is_some_and(|result| is_idle(result) && is_reference(module, result))
     };
     for inst in module.find_where(is_needless) {
-        let Some(result) = module.result(inst).filter(|_| !module.is_removed(inst)) else {
+        let (Some(result), false) = (module.result(inst), module.is_removed(inst)) else {
             continue;
         };
         if let Some(alias) = module.view::<Let>(inst) {
@@ -48,6 +52,7 @@ pub fn specialize_pointer_arguments(module: &mut Module) {
     let calls = callees.into_iter().flat_map(|callee| module.calls_to(callee));
     let mut pending = VecDeque::from_iter(BTreeSet::from_iter(calls.filter(stays)));
     let mut variants = FxHashMap::default();
+    let mut budget = None;
     while let Some(inst) = pending.pop_front() {
         let Some(call) = module.view::<Call>(inst) else { continue };
         let mut arguments = Vec::new();
@@ -59,21 +64,47 @@ pub fn specialize_pointer_arguments(module: &mut Module) {
         {
             continue;
         }
-        let variant =
-            *variants.entry((call.callee, shapes)).or_insert_with_key(|(callee, shapes)| {
-                let variant = add_variant(module, *callee, shapes);
+        let variant = match variants.entry((call.callee, shapes)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let left = budget.unwrap_or_else(|| COPIED_INSTRUCTIONS + module.inst_count());
+                let variant = add_variant(module, call.callee, &new.key().1);
+                let waiting = pending.len();
                 pending.extend(module.walk(module.body(variant)));
-                variant
-            });
-        let b = module.before(call.inst);
-        if let Some((old, new)) = call.result.zip(b.call(variant, arguments)) {
-            b.move_name(old, new);
-            b.replace_uses(old, new);
+                // Each step of a path becomes an operand, which costs as much as an instruction.
+                let steps: usize = new.key().1.iter().map(|shape| shape.steps.len()).sum();
+                budget = left.checked_sub(pending.len() - waiting + steps);
+                if budget.is_none() {
+                    return Err(too_many_copies(module, &call));
+                }
+                *new.insert(variant)
+            }
+        };
+        let origin = module.origin(call.inst);
+        let result = module.before(call.inst).with_origin(origin).call(variant, arguments);
+        if let Some((old, new)) = call.result.zip(result) {
+            module.move_name(old, new);
+            module.copy_precision(old, new);
+            module.replace_uses(old, new);
         }
-        b.remove(call.inst);
-        call.args.into_iter().for_each(|argument| b.remove_if_unused(argument));
+        module.remove(call.inst);
+        for argument in call.args {
+            module.remove_if_unused(argument);
+        }
     }
-    originals.into_iter().for_each(|function| module.remove_function(function));
+    for function in originals {
+        module.remove_function(function);
+    }
+    Ok(())
+}
+
+fn too_many_copies(module: &Module, call: &Call) -> PassError {
+    let message = format!(
+        "copying `{}` for each place that its pointers lead to takes more than the limit of \
+         {COPIED_INSTRUCTIONS} instructions",
+        module.function_name(call.callee)
+    );
+    module.diagnose(call.inst, message).note("pass the values, or whole variables, instead").into()
 }
 
 fn is_reference(module: &Module, value: Value) -> bool {
@@ -153,6 +184,8 @@ fn add_variant(module: &mut Module, original: Function, shapes: &[Shape]) -> Fun
     };
     let arguments: Vec<_> = shapes.iter().zip(b.params(original)).map(rebuild).collect();
     module.copy_body(original, variant, &arguments);
-    arguments.into_iter().for_each(|argument| module.remove_if_unused(argument));
+    for argument in arguments {
+        module.remove_if_unused(argument);
+    }
     variant
 }

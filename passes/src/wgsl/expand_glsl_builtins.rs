@@ -1,45 +1,51 @@
+use std::iter::successors;
+
 use rustc_hash::FxHashMap;
+use shaderpass::internals::Family;
 use shaderpass::prelude::*;
+
+use super::subgroups::Subgroups;
+
+/// How far from a fence a barrier is looked for.
+const LONGEST_RUN: usize = 16;
 
 /// Spells out the builtin functions that GLSL and SPIR-V have and WGSL lacks.
 ///
-/// `inverse` becomes a call to a new function, `isNan` and `isInf` look at the bits, and the ballot
-/// searches go word by word. A fence just before a workgroup barrier becomes a barrier. Any other
-/// fence stays, since a barrier there could make invocations wait forever. The WGSL and HLSL
-/// writers run this pass by themselves.
+/// `inverse` becomes a call to a new function, `isNan` and `isInf` look at the bits, the functions
+/// of ballots go word by word, and subgroups exchange a `bool` as a `u32`. A fence next to a
+/// workgroup barrier becomes a barrier. Any other fence stays, since a barrier there could make
+/// invocations wait forever. The WGSL and HLSL writers run this pass by themselves.
 #[pass(allows(any))]
 pub fn expand_glsl_builtins(module: &mut Module) {
     use BuiltinFn::*;
-    let mut inverters = FxHashMap::default();
-    let is_missing = |module: &Module, inst| match module.op(inst) {
-        Op::Builtin(Inverse | IsInf | IsNan | SubgroupBallotFindLsb | SubgroupBallotFindMsb) => {
-            true
-        }
-        op => matches!(op, Op::Builtin(StorageFence | TextureFence | WorkgroupFence)),
+    let may_be_missing = |module: &Module, inst| {
+        let Op::Builtin(function) = module.op(inst) else { return false };
+        matches!(function, Inverse | IsInf | IsNan)
+            || matches!(function.family(), Family::Fence | Family::Subgroup)
     };
-    module.rewrite_each(module.find_where(is_missing), |b, call: BuiltinCall| {
-        match (call.function, &call.args[..]) {
-            (Inverse, &[matrix]) if b.function().is_some() => {
-                let inverter =
-                    *inverters.entry(b.ty(matrix)).or_insert_with(|| add_inverter(b, b.ty(matrix)));
-                b.call(inverter, [matrix])
-            }
-            (IsInf, &[x]) if b.ty(x).scalar() == Some(Scalar::F64) => {
-                Some(b.gt(b.abs(x), f64::MAX))
-            }
-            (IsInf, &[x]) => Some(b.eq(magnitude_bits(b, x), f32::INFINITY.to_bits())),
-            (IsNan, &[x]) => Some(b.gt(magnitude_bits(b, x), f32::INFINITY.to_bits())),
-            (SubgroupBallotFindLsb | SubgroupBallotFindMsb, &[ballot]) => {
-                b.remove(call.inst);
-                Some(match call.function {
-                    SubgroupBallotFindLsb => search(b, ballot, FirstTrailingBit, [3, 2, 1, 0]),
-                    _ => search(b, ballot, FirstLeadingBit, [0, 1, 2, 3]),
-                })
-            }
-            _ => {
-                strengthen_fence(b, &call);
-                None
-            }
+    let calls = module.find_where(may_be_missing);
+    if calls.is_empty() {
+        return;
+    }
+    let subgroups = Subgroups::new(module, &calls);
+    let mut inverters = FxHashMap::default();
+    module.rewrite_each(calls, |b, call: BuiltinCall| match (call.function, &call.args[..]) {
+        (Inverse, &[matrix]) if b.function().is_some() => {
+            let inverter =
+                *inverters.entry(b.ty(matrix)).or_insert_with(|| add_inverter(b, b.ty(matrix)));
+            b.call(inverter, [matrix])
+        }
+        (IsInf, &[x]) if b.ty(x).scalar() == Some(Scalar::F64) => Some(b.gt(b.abs(x), f64::MAX)),
+        (IsInf, &[x]) => Some(b.eq(magnitude_bits(b, x), f32::INFINITY.to_bits())),
+        (IsNan, &[x]) => Some(b.gt(magnitude_bits(b, x), f32::INFINITY.to_bits())),
+        (function, _) if function.family() == Family::Subgroup => {
+            let value = subgroups.expand(b, &call)?;
+            b.remove(call.inst);
+            Some(value)
+        }
+        _ => {
+            strengthen_fence(b, &call);
+            None
         }
     });
 }
@@ -81,14 +87,6 @@ fn magnitude_bits(b: &Builder<'_>, x: Value) -> Value {
     b.and(b.bitcast(single, b.ty(x).with_scalar(Scalar::U32)), i32::MAX)
 }
 
-/// The position of a bit in the last of these words that has one.
-fn search(b: &Builder<'_>, ballot: Value, find: BuiltinFn, words: [u32; 4]) -> Value {
-    words.into_iter().fold(b.operand(u32::MAX), |found, index| {
-        let word = b.access(ballot, [index]);
-        b.select(found, b.add(b.builtin(find, [word]), 32 * index), b.ne(word, 0))
-    })
-}
-
 fn barrier_for(function: BuiltinFn) -> Option<BuiltinFn> {
     use BuiltinFn::*;
     match function {
@@ -104,16 +102,24 @@ fn strengthen_fence(b: &Builder<'_>, call: &BuiltinCall) {
     else {
         return;
     };
-    let later = std::iter::successors(b.next(call.inst), |&inst| b.next(inst)).take(16);
-    let run = later.map_while(|inst| {
-        b.view::<BuiltinCall>(inst).filter(|next| barrier_for(next.function).is_some())
-    });
-    let barriers: Vec<_> =
-        run.map(|next| next.function).filter(|&next| barrier_for(next) == Some(next)).collect();
-    if !barriers.is_empty() {
-        if !barriers.contains(&barrier) {
-            b.emit(Op::Builtin(barrier), &[], None);
-        }
-        b.remove(call.inst);
+    let mut barriers = barriers_in(b, successors(b.next(call.inst), |&inst| b.next(inst)));
+    if barriers.is_empty() {
+        barriers = barriers_in(b, successors(b.previous(call.inst), |&inst| b.previous(inst)));
     }
+    if barriers.is_empty() {
+        return;
+    }
+    if !barriers.contains(&barrier) {
+        b.emit(Op::Builtin(barrier), &[], None);
+    }
+    b.remove(call.inst);
+}
+
+/// The barriers among the barriers and fences with which these instructions start.
+fn barriers_in(b: &Builder<'_>, insts: impl Iterator<Item = Inst>) -> Vec<BuiltinFn> {
+    let run = insts.take(LONGEST_RUN).map_while(|inst| match b.op(inst) {
+        Op::Builtin(function) if barrier_for(function).is_some() => Some(function),
+        _ => None,
+    });
+    run.filter(|function| function.family() == Family::Barrier).collect()
 }

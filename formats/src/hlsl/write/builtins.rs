@@ -2,7 +2,8 @@
 
 use shaderpass_runtime::prelude::*;
 
-use super::{Writer, Written};
+use super::Writer;
+use crate::print::Written;
 use crate::print::precedence::Level;
 
 /// The intrinsic that takes the same arguments.
@@ -37,12 +38,15 @@ fn intrinsic(function: BuiltinFn) -> Option<&'static str> {
         SubgroupExclusiveAdd => "WavePrefixSum",
         SubgroupExclusiveMul => "WavePrefixProduct",
         SubgroupBallot => "WaveActiveBallot",
+        SubgroupElect => "WaveIsFirstLane",
         SubgroupBroadcastFirst => "WaveReadLaneFirst",
         SubgroupBroadcast | SubgroupShuffle => "WaveReadLaneAt",
         QuadSwapX => "QuadReadAcrossX",
         QuadSwapY => "QuadReadAcrossY",
         QuadSwapDiagonal => "QuadReadAcrossDiagonal",
         QuadBroadcast => "QuadReadLaneAt",
+        InterpolateAtCentroid => "EvaluateAttributeCentroid",
+        InterpolateAtSample => "EvaluateAttributeAtSample",
         _ => return None,
     })
 }
@@ -57,6 +61,16 @@ fn on_bits(function: BuiltinFn) -> Option<&'static str> {
         SubgroupAnd => "WaveActiveBitAnd",
         SubgroupOr => "WaveActiveBitOr",
         SubgroupXor => "WaveActiveBitXor",
+        _ => return None,
+    })
+}
+
+/// The scan of unsigned integers over the lanes that a mask names.
+fn bit_scan(function: BuiltinFn) -> Option<&'static str> {
+    Some(match function {
+        BuiltinFn::SubgroupExclusiveAnd => "WaveMultiPrefixBitAnd",
+        BuiltinFn::SubgroupExclusiveOr => "WaveMultiPrefixBitOr",
+        BuiltinFn::SubgroupExclusiveXor => "WaveMultiPrefixBitXor",
         _ => return None,
     })
 }
@@ -85,10 +99,24 @@ impl Writer<'_> {
         if let Some(name) = intrinsic(function) {
             return self.intrinsic(name, args);
         }
+        if function.family().is_texture()
+            && let Some(call) = module.view(inst)
+        {
+            return self.texture_call(&call);
+        }
+        let unsigned = ty.with_scalar(scalar.map_or(Scalar::U32, Scalar::unsigned));
+        if let Some(name) = bit_scan(function) {
+            return self.converted(ty, |writer| {
+                writer.around(name, |writer| {
+                    writer.converted(unsigned, |writer| writer.value(args[0]))?;
+                    writer.push(", WaveActiveBallot(true)");
+                    Ok(())
+                })
+            });
+        }
         match (function, args, on_bits(function)) {
             (_, _, Some(name)) if scalar.is_some_and(Scalar::is_unsigned) => self.call(name, args),
             (_, &[x], Some(name)) => self.converted(ty, |writer| {
-                let unsigned = ty.with_scalar(scalar.map_or(Scalar::U32, Scalar::unsigned));
                 writer.around(name, |writer| writer.converted(unsigned, |writer| writer.value(x)))
             }),
             (Sign, ..) => self.converted(ty, |writer| writer.intrinsic("sign", args)),
@@ -114,16 +142,19 @@ impl Writer<'_> {
                     .within(word, Level::Unary)
                     .map(|()| writer.push(" >> uint2(0u, 16u)) & 65535u"))
             }),
-            (SubgroupShuffleUp | SubgroupShuffleDown | SubgroupShuffleXor, &[x, by], _) => self
-                .around("WaveReadLaneAt", |writer| {
+            (SubgroupShuffleUp, &[x, by], _) => self.shuffle(x, " - ", by),
+            (SubgroupShuffleDown, &[x, by], _) => self.shuffle(x, " + ", by),
+            (SubgroupShuffleXor, &[x, by], _) => self.shuffle(x, " ^ ", by),
+            // Direct3D has a grid of sixteenths of a pixel, from -8 to 7.
+            (InterpolateAtOffset, &[x, offset], _) => {
+                self.around("EvaluateAttributeSnapped", |writer| {
                     writer.value(x)?;
-                    writer.push(match function {
-                        SubgroupShuffleUp => ", WaveGetLaneIndex() - ",
-                        SubgroupShuffleDown => ", WaveGetLaneIndex() + ",
-                        _ => ", WaveGetLaneIndex() ^ ",
-                    });
-                    writer.within(by, Level::Unary)
-                }),
+                    writer.push(", int2(clamp(floor(");
+                    writer.within(offset, Level::Product)?;
+                    writer.push(" * 16.0f), -8.0f, 7.0f))");
+                    Ok(())
+                })
+            }
             // The lanes of a wave are in step, so only memory is left to order.
             (SubgroupBarrier | SubgroupFence, ..) => {
                 let is_compute = |entry| module.stage(entry) == Some(Stage::Compute);
@@ -133,10 +164,17 @@ impl Writer<'_> {
                     &[],
                 )
             }
-            _ => match module.view(inst).filter(|_| function.name().starts_with("texture")) {
-                Some(call) => self.texture_call(&call),
-                None => self.refuse(format_args!("`{function}`")),
-            },
+            _ => self.refuse(format_args!("`{function}`")),
         }
+    }
+
+    /// The `x` of the lane whose index is this one's with an operator applied.
+    fn shuffle(&mut self, x: Value, operator: &str, by: Value) -> Written<Level> {
+        self.around("WaveReadLaneAt", |writer| {
+            writer.value(x)?;
+            writer.push(", WaveGetLaneIndex()");
+            writer.push(operator);
+            writer.within(by, Level::Unary)
+        })
     }
 }

@@ -3,9 +3,10 @@
 use shaderpass_passes::HostBuffers;
 use shaderpass_runtime::prelude::*;
 
+use super::Writer;
 use super::stage_io::wave_intrinsic;
 use super::textures::is_writable;
-use super::{Writer, Written};
+use crate::print::{Written, put};
 
 /// The most bytes that Direct3D 12 allows in a constant buffer.
 const LARGEST_CONSTANT_BUFFER: u32 = 1 << 16;
@@ -17,6 +18,8 @@ impl Writer<'_> {
     pub(super) fn declarations(&mut self, buffers: HostBuffers) -> Written {
         let module = self.module;
         self.types()?;
+        // They end in a blank line.
+        let end_of_types = self.out.len();
         for constant in module.named_constants().into_iter().filter(|&it| module.use_count(it) > 0)
         {
             self.global("static const ", constant, Some(module.unnamed_constant(constant)))?;
@@ -39,7 +42,7 @@ impl Writer<'_> {
             }
         }
         for &function in module.analysis::<CallGraph>().callees_first() {
-            self.push(if self.out.is_empty() || self.out.ends_with("\n\n") { "" } else { "\n" });
+            self.push(if self.out.len() == end_of_types { "" } else { "\n" });
             self.function(function)?;
         }
         Ok(())
@@ -50,22 +53,17 @@ impl Writer<'_> {
         // For each struct of inputs or outputs: its entry point, and whether it holds colours.
         let mut roles = Table::<Type, Option<(Function, bool)>>::new();
         for entry in module.entry_points() {
-            module
-                .params(entry)
-                .into_iter()
-                .for_each(|param| roles[module.ty(param)] = Some((entry, false)));
-            let is_colour = module.stage(entry) == Some(Stage::Fragment);
-            module
-                .result_type(entry)
-                .into_iter()
-                .for_each(|ty| roles[ty] = Some((entry, is_colour)));
+            for param in module.params(entry) {
+                roles[module.ty(param)] = Some((entry, false));
+            }
+            if let Some(ty) = module.result_type(entry) {
+                roles[ty] = Some((entry, module.stage(entry) == Some(Stage::Fragment)));
+            }
         }
         let mut is_returned = Table::<Type, bool>::new();
-        module
-            .functions()
-            .into_iter()
-            .filter_map(|f| module.result_type(f))
-            .for_each(|ty| is_returned[ty] = true);
+        for ty in module.functions().into_iter().filter_map(|f| module.result_type(f)) {
+            is_returned[ty] = true;
+        }
         let is_array = |ty| matches!(module.type_kind(ty), TypeKind::Array { .. });
         for ty in module.types().filter(|&ty| used[ty] && module.is_aggregate(ty)) {
             if is_array(ty) {
@@ -105,6 +103,7 @@ impl Writer<'_> {
         let to = self.module.target(value);
         let ty = to.map_or(self.module.ty(value), |to| to.pointee);
         self.push(storage);
+        self.push(if self.module.is_precise(value) { "precise " } else { "" });
         let name = self.names.value(value).to_owned();
         self.declarator(ty, &name)?;
         if to.is_none_or(|to| to.space == AddressSpace::Private) {
@@ -159,12 +158,14 @@ impl Writer<'_> {
             (buffers.workgroup_count, "the number of workgroups in x, y and z"),
             (buffers.first_indices, "the first vertex in x, and the first instance in y"),
         ] {
-            place
-                .filter(|&place| place == at)
-                .into_iter()
-                .for_each(|_| put!(self, "// The host puts {contents} here.\n"));
+            if place == Some(at) {
+                put!(self, "// The host puts {contents} here.\n");
+            }
         }
         let register = format!(" : register({class}{}, space{})", at.binding, at.group);
+        if class == 'u' && (attributes.coherent || attributes.volatile) {
+            self.push("globallycoherent ");
+        }
         match class {
             'b' if one == whole => {
                 put!(
@@ -176,8 +177,6 @@ impl Writer<'_> {
             }
             'b' => put!(self, "ConstantBuffer<{}>", self.names.structs[one]),
             _ if module.type_kind(one) == TypeKind::Bytes => {
-                let is_coherent = class == 'u' && (attributes.coherent || attributes.volatile);
-                self.push(if is_coherent { "globallycoherent " } else { "" });
                 self.push(if class == 'u' { "RWByteAddressBuffer" } else { "ByteAddressBuffer" });
             }
             _ => self.base_type(one)?,

@@ -2,17 +2,15 @@
 
 use shaderpass_runtime::prelude::*;
 
-use super::{Writer, Written};
-use crate::print::precedence::{Level, symbol};
-
-const LANES: [char; 4] = ['x', 'y', 'z', 'w'];
+use super::Writer;
+use crate::print::Written;
+use crate::print::precedence::Level;
 
 impl Writer<'_> {
     /// The value that a declaration, or a brace list, starts a variable with.
     pub(super) fn initializer(&mut self, value: Value) -> Written<Level> {
         if self.names.is_declared(value) {
-            self.out.push_str(self.names.value(value));
-            return Ok(Level::Primary);
+            return Ok(self.name(value));
         }
         match self.plan.def(value) {
             Some(def) => self.expression(def),
@@ -20,69 +18,32 @@ impl Writer<'_> {
         }
     }
 
-    /// A value, or the memory that a pointer points to.
-    #[inline]
-    pub(super) fn value(&mut self, value: Value) -> Written<Level> {
-        if self.module.is_aggregate(self.module.ty(value)) {
-            self.refuse_literal(value)?;
-        }
-        self.initializer(value)
-    }
-
     #[cold]
-    fn refuse_literal(&self, value: Value) -> Written {
-        match self.module.is_constant(value) || self.module.def_as::<Construct>(value).is_some() {
-            true => self.needs("promote_initializers", "a struct or array literal as an operand"),
-            false => Ok(()),
+    pub(super) fn refuse_literal(&self, value: Value) -> Written {
+        if self.module.is_constant(value) || self.module.def_as::<Construct>(value).is_some() {
+            return self.needs("promote_initializers", "a struct or array literal as an operand");
         }
-    }
-
-    /// Puts what was appended from `start` on in parentheses, if it binds more loosely than `limit`.
-    #[inline]
-    fn enclose(&mut self, start: usize, level: Level, limit: Level) {
-        if level > limit {
-            self.out.insert(start, '(');
-            self.push(")");
-        }
-    }
-
-    pub(super) fn within(&mut self, value: Value, limit: Level) -> Written {
-        let start = self.out.len();
-        self.value(value).map(|level| self.enclose(start, level, limit))
+        Ok(())
     }
 
     /// A value whose type decides the result's. HLSL would choose the type of a bare integer.
     pub(super) fn typed(&mut self, value: Value, limit: Level) -> Written {
         let module = self.module;
-        match module.ty(value) == Type::I32 && module.is_constant(value) {
-            true if module.name(value).is_none() => self.call("int", &[value]).map(drop),
-            _ => self.within(value, limit),
+        if module.ty(value) == Type::I32
+            && module.is_constant(value)
+            && module.name(value).is_none()
+        {
+            return self.call("int", &[value]).map(drop);
         }
+        self.within(value, limit)
     }
 
     pub(super) fn arguments(&mut self, args: &[Value]) -> Written<Level> {
-        self.push("(");
-        self.separated(args, |writer, &arg| writer.value(arg).map(drop))?;
-        self.push(")");
-        Ok(Level::Primary)
+        self.call("", args)
     }
 
     pub(super) fn call(&mut self, callee: &str, args: &[Value]) -> Written<Level> {
-        self.push(callee);
-        self.arguments(args)
-    }
-
-    /// `callee(...)`, around what `inner` appends.
-    pub(super) fn around<T>(
-        &mut self,
-        callee: &str,
-        inner: impl FnOnce(&mut Self) -> Written<T>,
-    ) -> Written<Level> {
-        self.push(callee);
-        self.push("(");
-        inner(self)?;
-        self.push(")");
-        Ok(Level::Primary)
+        self.around(callee, |writer| writer.separated(args, |writer, &arg| writer.value(arg)))
     }
 
     /// What `inner` appends, as another type.
@@ -99,7 +60,7 @@ impl Writer<'_> {
         match *parts {
             _ if self.module.is_aggregate(ty) => {
                 self.push("{");
-                self.separated(parts, |writer, &part| writer.initializer(part).map(drop))?;
+                self.separated(parts, |writer, &part| writer.initializer(part))?;
                 self.push("}");
                 Ok(Level::Primary)
             }
@@ -117,12 +78,7 @@ impl Writer<'_> {
         if module.op(inst) == Op::If
             && let Some(circuit) = self.plan.short_circuit(inst)
         {
-            let start = self.out.len();
-            let (left, symbol) = match circuit.is_or {
-                true => (self.negated(circuit.condition)?, "||"),
-                false => (self.value(circuit.condition)?, "&&"),
-            };
-            return self.infix(start, left, symbol, circuit.rhs);
+            return self.short_circuit(circuit);
         }
         let operands = module.operands(inst);
         let ty = module.result(inst).map_or(Type::INVALID, |result| module.ty(result));
@@ -130,15 +86,13 @@ impl Writer<'_> {
             Op::Load => self.load(operands[0], ty),
             Op::Let => self.initializer(operands[0]),
             Op::Access => self.access(operands[0], &operands[1..]),
-            Op::Swizzle(lanes) => {
-                self.within(operands[0], Level::Primary)?;
-                self.push(".");
-                lanes.as_slice().iter().for_each(|&lane| self.out.push(LANES[usize::from(lane)]));
-                Ok(Level::Primary)
+            Op::Swizzle(lanes) => self.swizzle(operands[0], lanes),
+            // `--x` would be a decrement.
+            Op::Unary(UnaryOp::Neg) => self.prefixed("-", operands[0], Level::Primary),
+            Op::Unary(UnaryOp::Not) => {
+                let symbol = if ty.scalar() == Some(Scalar::Bool) { "!" } else { "~" };
+                self.prefixed(symbol, operands[0], Level::Unary)
             }
-            Op::Unary(UnaryOp::Neg) => self.prefixed("-", operands[0]),
-            Op::Unary(_) if ty.scalar() == Some(Scalar::Bool) => self.prefixed("!", operands[0]),
-            Op::Unary(_) => self.prefixed("~", operands[0]),
             Op::Binary(operator) => self.binary(operator, operands[0], operands[1]),
             Op::Construct => self.construct(ty, operands),
             Op::Convert if module.ty(operands[0]) == ty => self.value(operands[0]),
@@ -170,94 +124,53 @@ impl Writer<'_> {
             Some(Scalar::F16) => self.around("asfloat16", inner),
             Some(Scalar::I16) => self.around("asint16", inner),
             Some(Scalar::U16) => self.around("asuint16", inner),
-            _ => self.converted(to, inner),
+            // A conversion between integers of one width keeps the bits.
+            Some(Scalar::I64 | Scalar::U64) => self.converted(to, inner),
+            _ => self.refuse(format_args!("a bitcast to `{}` here", self.module.type_name(to))),
         }
     }
 
-    fn prefixed(&mut self, operator: &str, operand: Value) -> Written<Level> {
-        self.push(operator);
-        // `--x` would be a decrement.
-        self.typed(operand, if operator == "-" { Level::Primary } else { Level::Unary })?;
+    pub(super) fn prefixed(
+        &mut self,
+        symbol: &str,
+        operand: Value,
+        limit: Level,
+    ) -> Written<Level> {
+        self.push(symbol);
+        self.typed(operand, limit)?;
         Ok(Level::Unary)
     }
 
-    pub(super) fn negated(&mut self, condition: Value) -> Written<Level> {
-        match self.plan.inlined::<Unary>(condition) {
-            Some(not) => self.value(not.operand),
-            None => self.prefixed("!", condition),
-        }
-    }
-
-    /// Appends an operator and its right operand, after a left one that began at `start`.
-    fn infix(
-        &mut self,
-        start: usize,
-        lhs: Level,
-        symbol: &'static str,
-        rhs: Value,
-    ) -> Written<Level> {
-        let [level, left, right] = Level::of(symbol);
-        if !level.continues(lhs) {
-            self.enclose(start, lhs, left);
-        }
-        self.push(" ");
-        self.push(symbol);
-        self.push(" ");
-        self.within(rhs, right).map(|()| level)
-    }
-
     fn binary(&mut self, operator: BinaryOp, lhs: Value, rhs: Value) -> Written<Level> {
-        let (module, start) = (self.module, self.out.len());
+        let module = self.module;
         let types = [module.ty(lhs), module.ty(rhs)];
         let is_linear =
             types.iter().any(|ty| ty.is_matrix()) && !types.iter().any(|ty| ty.is_scalar());
         if operator == BinaryOp::Mul && is_linear {
             return self.call("mul", &[rhs, lhs]);
         }
-        let left = match operator.is_shift() || module.is_constant(rhs) && module.is_constant(lhs) {
-            true => self.typed(lhs, Level::Unary).map(|()| Level::Unary)?,
-            false => self.value(lhs)?,
+        let left = |writer: &mut Self| {
+            if operator.is_shift() || module.is_constant(rhs) && module.is_constant(lhs) {
+                writer.typed(lhs, Level::Unary)?;
+                return Ok(Level::Unary);
+            }
+            writer.value(lhs)
         };
-        self.infix(start, left, symbol(operator), rhs)
+        self.infix(left, self.operator(operator)?, |writer| writer.value(rhs))
     }
 
     fn access(&mut self, base: Value, indices: &[Value]) -> Written<Level> {
         let module = self.module;
         let mut ty = module.target(base).map_or(module.ty(base), |to| to.pointee);
-        if module.def(base).is_none()
-            && let Some(level) = self.per_vertex_input(base, indices)?
-        {
-            return Ok(level);
+        if module.def(base).is_none() && self.array_input(base, indices[0]) {
+            return Ok(Level::Primary);
         }
         self.within(base, Level::Primary)?;
         for &index in indices {
-            let known = module.as_index(index);
-            match (module.type_kind(ty), known) {
-                (TypeKind::Struct, Some(member)) => {
-                    self.push(".");
-                    self.out.push_str(&self.names.members[ty][member as usize]);
-                }
-                (TypeKind::Vector(..), Some(lane)) => {
-                    self.push(".");
-                    self.out.push(LANES[lane as usize]);
-                }
-                (_, Some(element)) if module.name(index).is_none() => {
-                    ["[", itoa::Buffer::new().format(element), "]"]
-                        .into_iter()
-                        .for_each(|it| self.push(it))
-                }
-                (kind, _) => {
-                    self.push("[");
-                    match kind {
-                        TypeKind::BindingArray { .. } => {
-                            self.call("NonUniformResourceIndex", &[index])?
-                        }
-                        _ => self.value(index)?,
-                    };
-                    self.push("]");
-                }
-            }
-            ty = module.element_type(ty, known.unwrap_or(0)).unwrap_or(Type::INVALID);
+            ty = self.step(ty, index, |writer| match module.type_kind(ty) {
+                TypeKind::BindingArray { .. } => writer.call("NonUniformResourceIndex", &[index]),
+                _ => writer.value(index),
+            })?;
         }
         Ok(Level::Primary)
     }

@@ -1,25 +1,21 @@
 //! Loads, stores and atomics, and the other instructions whose result HLSL gives in an argument.
 
+use shaderpass_runtime::internals::Family;
 use shaderpass_runtime::prelude::*;
 
-use super::{Writer, Written};
-use crate::print::precedence::{Level, symbol};
+use super::Writer;
+use crate::print::precedence::Level;
+use crate::print::{Written, put};
 
 /// Whether an instruction takes several statements, and so cannot be part of an expression.
 #[inline]
 pub fn has_out_argument(module: &Module, inst: Inst) -> bool {
-    use BuiltinFn::*;
     match module.op(inst) {
-        Op::Builtin(function) => {
-            matches!(
-                function,
-                ArrayLength
-                    | TextureDimensions
-                    | TextureNumLayers
-                    | TextureNumLevels
-                    | TextureNumSamples
-            ) || function.name().starts_with("atomic")
-        }
+        Op::Builtin(function) => match function.family() {
+            Family::ArrayLength | Family::Atomic | Family::TextureQuery => true,
+            Family::TextureAtomic => module.result(inst).is_some(),
+            _ => false,
+        },
         Op::Bitcast => module.view::<Bitcast>(inst).is_some_and(|cast| {
             let is_double = |value| module.ty(value).scalar() == Some(Scalar::F64);
             is_double(cast.value) != is_double(cast.result)
@@ -80,36 +76,44 @@ impl<'a> Writer<'a> {
         let is_lanewise = |binary: &Binary| {
             !module.ty(binary.rhs).is_matrix() && ty.scalar() != Some(Scalar::Bool)
         };
-        let Some(Binary { operator, rhs, .. }) = self.plan.compound(store).filter(is_lanewise)
-        else {
+        let Some(binary) = self.plan.compound(store).filter(is_lanewise) else {
             self.push(" = ");
             return self.value(store.value).map(drop);
         };
-        match (operator, module.as_index(rhs).filter(|_| module.name(rhs).is_none())) {
-            (BinaryOp::Add, Some(1)) => self.push("++"),
-            (BinaryOp::Sub, Some(1)) => self.push("--"),
-            _ => {
-                put!(self, " {}= ", symbol(operator));
-                self.value(rhs)?;
-            }
+        if let Some(increment) = self.increment(binary) {
+            self.push(increment);
+            return Ok(());
         }
-        Ok(())
+        let symbol = self.operator(binary.operator)?.symbol;
+        put!(self, " {symbol}= ");
+        self.value(binary.rhs).map(drop)
     }
 
     /// The statements of an instruction that [`has_out_argument`], without the last semicolon.
     pub(super) fn with_out_argument(&mut self, inst: Inst) -> Written {
         let module = self.module;
-        match (module.view::<BuiltinCall>(inst), module.result(inst)) {
-            (Some(call), _) if call.function.effects() == Effects::Writes => self.atomic(&call),
-            (Some(call), Some(result)) if call.function == BuiltinFn::ArrayLength => {
+        if let Some(cast) = module.view(inst) {
+            return self.bitcast_of_double(cast);
+        }
+        let Some(call) = module.view::<BuiltinCall>(inst) else {
+            return self.refuse(format_args!("`{}` here", module.op(inst).name()));
+        };
+        match (call.function.family(), call.result) {
+            (Family::Atomic, _) => self.atomic(&call),
+            (Family::ArrayLength, Some(result)) => {
                 self.declare(result)?;
                 self.next_statement();
                 self.within(call.args[0], Level::Primary)?;
                 put!(self, ".GetDimensions({})", self.names.value(result));
                 Ok(())
             }
-            (Some(call), Some(result)) => self.texture_query(&call, result),
-            _ => module.view(inst).map_or(Ok(()), |cast| self.bitcast_of_double(cast)),
+            (Family::TextureAtomic, Some(result)) => {
+                self.declare(result)?;
+                self.next_statement();
+                self.texture_atomic(&call).map(drop)
+            }
+            (Family::TextureQuery, Some(result)) => self.texture_query(&call, result),
+            _ => self.refuse(format_args!("`{}`", call.function)),
         }
     }
 
@@ -163,18 +167,24 @@ impl<'a> Writer<'a> {
             (_, true) => return self.refuse("arithmetic on an `atomic<f32>`"),
             (AtomicLoad, _) => ("Or", ", 0"),
             (AtomicCompareExchangeWeak, _) => ("CompareExchange", ""),
-            (function, _) => (&function.name()["atomic".len()..], ""),
+            (AtomicAdd, _) => ("Add", ""),
+            (AtomicMin, _) => ("Min", ""),
+            (AtomicMax, _) => ("Max", ""),
+            (AtomicAnd, _) => ("And", ""),
+            (AtomicOr, _) => ("Or", ""),
+            (AtomicXor, _) => ("Xor", ""),
+            (function, _) => return self.refuse(format_args!("`{function}`")),
         };
         let expected = module.argument(call, "expected");
         let expected =
             expected.map(|it| self.temporary(scalar.into(), "expected", Some(it))).transpose()?;
-        let old = match call.result.filter(|_| expected.is_none()) {
-            Some(result) => {
+        let old = match call.result {
+            Some(result) if expected.is_none() => {
                 self.declare(result)?;
                 self.next_statement();
                 self.names.value(result).to_owned()
             }
-            None => self.temporary(scalar.into(), "old", None)?,
+            _ => self.temporary(scalar.into(), "old", None)?,
         };
         match address {
             Some(address) => {
@@ -191,7 +201,9 @@ impl<'a> Writer<'a> {
                 self.value(pointer)?
             }
         };
-        expected.iter().for_each(|expected| put!(self, ", {expected}"));
+        if let Some(expected) = &expected {
+            put!(self, ", {expected}");
+        }
         if let Some(value) = module.argument(call, "value") {
             self.push(", ");
             self.typed(value, Level::Argument)?;

@@ -1,12 +1,5 @@
 //! Printing a lowered module as HLSL.
 
-/// Appends formatted text.
-macro_rules! put {
-    ($writer:expr, $($text:tt)+) => {
-        _ = std::fmt::Write::write_fmt(&mut $writer.out, format_args!($($text)+))
-    };
-}
-
 mod builtins;
 mod declarations;
 mod expressions;
@@ -17,15 +10,16 @@ mod statements;
 mod textures;
 mod types;
 
-use shaderpass_passes::{AdjustInputsHlsl, HostBuffers};
+use shaderpass_passes::{AdjustInputsHlsl, HostBuffers, MovedResource, SeparateBindings};
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use super::{WriteOptions, lowering};
 use crate::lowering::Lowering;
-use crate::print::indent;
-use crate::print::inlining::{Plan, Rules};
+use crate::print::inlining::Rules;
 use crate::print::names::Names;
+use crate::print::precedence::Level;
+use crate::print::{Language, Printer, Written};
 
 static LOWERING: Lowering<WriteOptions> = Lowering::new(lowering);
 
@@ -39,6 +33,8 @@ pub struct Output {
     pub entry_points: Vec<EntryPoint>,
     /// The constant buffers that it reads, and that the source did not declare.
     pub buffers: HostBuffers,
+    /// The views of one resource that would have had the same register.
+    pub moved: Vec<MovedResource>,
 }
 
 /// An entry point of an [`Output`].
@@ -72,19 +68,15 @@ pub fn write_owned(module: Module, options: &WriteOptions) -> Result<Output, Dia
     for at in [&mut buffers.immediates, &mut buffers.workgroup_count, &mut buffers.first_indices] {
         at.take_if(|at| !bound.contains(&Some(*at)));
     }
-    print(&lowered, buffers)
+    let moved = report.result::<SeparateBindings>().cloned().unwrap_or_default();
+    Ok(Output { moved, ..print(&lowered, buffers)? })
 }
 
 fn print(module: &Module, buffers: HostBuffers) -> Written<Output> {
     let needs_statement = &|inst| memory::has_out_argument(module, inst);
-    let mut writer = Writer {
-        module,
-        plan: Plan::new(module, Rules { is_ordered: false, has_pointers: false, needs_statement }),
-        names: Names::new(module, &names::HLSL),
-        out: String::with_capacity(4096),
-        depth: 0,
-        origin: Origin::Unknown,
-    };
+    let rules = Rules { is_ordered: false, has_pointers: false, needs_statement };
+    let language = Hlsl { updated_textures: textures::updated_atomically(module) };
+    let mut writer = Printer::new(module, rules, Names::new(module, &names::HLSL), language);
     writer.declarations(buffers)?;
     let describe = |entry| {
         let (name, hlsl_name) = (module.function_name(entry), writer.names.function(entry));
@@ -95,64 +87,66 @@ fn print(module: &Module, buffers: HostBuffers) -> Written<Output> {
         })
     };
     let entry_points = module.entry_points().into_iter().filter_map(describe).collect();
-    Ok(Output { text: writer.out, entry_points, buffers })
+    Ok(Output { text: writer.out, entry_points, buffers, moved: Vec::new() })
 }
 
-type Written<T = ()> = Result<T, Diagnostic>;
+type Writer<'a> = Printer<'a, Hlsl>;
 
-struct Writer<'a> {
-    module: &'a Module,
-    plan: Plan<'a>,
-    names: Names<'a>,
-    out: String,
-    depth: usize,
-    /// Where what is being printed came from.
-    origin: Origin,
+struct Hlsl {
+    /// The types of the textures that atomics work on.
+    updated_textures: Vec<Texture>,
+}
+
+impl Language for Hlsl {
+    const REFUSAL: &'static str = "the HLSL writer does not support";
+    const CONDITION: [&'static str; 2] = ["(", ")"];
+
+    /// A value, or the memory that a pointer points to.
+    #[inline]
+    fn value(writer: &mut Writer<'_>, value: Value) -> Written<Level> {
+        if writer.module.is_aggregate(writer.module.ty(value)) {
+            writer.refuse_literal(value)?;
+        }
+        writer.initializer(value)
+    }
+
+    fn not(writer: &mut Writer<'_>, condition: Value) -> Written<Level> {
+        writer.prefixed("!", condition, Level::Unary)
+    }
+
+    fn simple(writer: &mut Writer<'_>, inst: Inst) -> Written {
+        if memory::has_out_argument(writer.module, inst) {
+            return writer.with_out_argument(inst);
+        }
+        writer.simple(inst)
+    }
+
+    /// An unused pointer, texture or sampler is.
+    fn is_silent(module: &Module, inst: Inst) -> bool {
+        module.op(inst) != Op::Var
+            && module.result(inst).is_some_and(|it| !module.is_constructible(module.ty(it)))
+    }
+
+    fn zero(writer: &mut Writer<'_>, ty: Type) -> Written<Level> {
+        writer.zero(ty)
+    }
+
+    fn break_if(writer: &mut Writer<'_>, condition: Value) -> Written {
+        writer.around("if ", |writer| writer.value(condition))?;
+        writer.push(" break");
+        Ok(())
+    }
+
+    fn switch(writer: &mut Writer<'_>, inst: Inst, selector: Value) -> Written {
+        writer.switch(inst, selector)
+    }
+
+    fn repeat(writer: &mut Writer<'_>, the_loop: Loop, counter: Option<Inst>) -> Written {
+        writer.repeat(the_loop, counter)
+    }
 }
 
 impl Writer<'_> {
-    #[inline]
-    fn push(&mut self, text: &str) {
-        self.out.push_str(text);
-    }
-
-    fn start_line(&mut self) {
-        indent(&mut self.out, self.depth);
-    }
-
-    fn line(&mut self, text: &str) {
-        self.start_line();
-        self.push(text);
-        self.push("\n");
-    }
-
-    /// Ends a statement, and starts the line of another.
-    fn next_statement(&mut self) {
-        self.push(";\n");
-        self.start_line();
-    }
-
-    fn separated<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut write: impl FnMut(&mut Self, T) -> Written,
-    ) -> Written {
-        items.into_iter().enumerate().try_for_each(|(index, item)| {
-            if index > 0 {
-                self.push(", ");
-            }
-            write(self, item)
-        })
-    }
-
-    fn fault<T>(&self, message: String) -> Written<T> {
-        Err(Diagnostic::new(message).at(self.module.source(), self.origin, ""))
-    }
-
-    fn refuse<T>(&self, what: impl std::fmt::Display) -> Written<T> {
-        self.fault(format!("the HLSL writer does not support {what}"))
-    }
-
     /// For a form that the lowering does not leave.
     fn needs<T>(&self, pass: &str, what: &str) -> Written<T> {
         self.fault(format!("HLSL cannot express {what}, so `{pass}` must run first"))

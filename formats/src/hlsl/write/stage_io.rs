@@ -2,8 +2,8 @@
 
 use shaderpass_runtime::prelude::*;
 
-use super::{Writer, Written};
-use crate::print::precedence::Level;
+use super::Writer;
+use crate::print::{Written, put};
 
 /// Direct3D 12's limits on a thread group.
 const MOST_THREADS: u64 = 1024;
@@ -29,6 +29,9 @@ fn system_value(builtin: Builtin) -> Option<&'static str> {
         LocalInvocationId => "SV_GroupThreadID",
         LocalInvocationIndex => "SV_GroupIndex",
         WorkgroupId => "SV_GroupID",
+        Layer => "SV_RenderTargetArrayIndex",
+        ViewportIndex => "SV_ViewportArrayIndex",
+        FragStencilRef => "SV_StencilRef",
         _ => return None,
     })
 }
@@ -38,6 +41,7 @@ pub fn wave_intrinsic(io: Io) -> Option<&'static str> {
     match io.builtin? {
         Builtin::SubgroupSize => Some("WaveGetLaneCount"),
         Builtin::SubgroupInvocationId => Some("WaveGetLaneIndex"),
+        Builtin::HelperInvocation => Some("IsHelperLane"),
         _ => None,
     }
 }
@@ -77,6 +81,9 @@ impl Writer<'_> {
         is_colour: bool,
     ) -> Written {
         let module = self.module;
+        if io.component.is_some() {
+            return self.refuse("a component of a location here");
+        }
         let is_linear = io.interpolation == Some(Interpolation::Linear)
             || io.builtin == Some(Builtin::BarycentricNoPerspective);
         let is_flat =
@@ -85,8 +92,9 @@ impl Writer<'_> {
             (io.invariant, "precise "),
             (is_flat && io.location.is_some() && !is_colour, "nointerpolation "),
             (is_linear, "noperspective "),
-            (io.sampling == Some(Sampling::Centroid), "centroid "),
-            (io.sampling == Some(Sampling::Sample), "sample "),
+            // A flat value is the same wherever it is taken.
+            (!is_flat && io.sampling == Some(Sampling::Centroid), "centroid "),
+            (!is_flat && io.sampling == Some(Sampling::Sample), "sample "),
         ] {
             self.push(if applies { modifier } else { "" });
         }
@@ -102,7 +110,8 @@ impl Writer<'_> {
         let Some(semantic) = system_value(builtin) else {
             return self.refuse(format_args!("the builtin `{builtin}`"));
         };
-        let Some(distances) = module.element_count(ty).filter(|_| module.is_aggregate(ty)) else {
+        let TypeKind::Array { length: ArrayLength::Fixed(distances), .. } = module.type_kind(ty)
+        else {
             return self.declarator(ty, name).map(|()| put!(self, " : {semantic}"));
         };
         // Distances go in up to two vectors, over which a brace list spreads the array.
@@ -116,27 +125,32 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// The brace list of an input's values at the three vertices, if an access is to one.
-    pub(super) fn per_vertex_input(
-        &mut self,
-        base: Value,
-        indices: &[Value],
-    ) -> Written<Option<Level>> {
-        let (module, ty) = (self.module, self.module.ty(base));
-        let is_input = module.type_kind(ty) == TypeKind::Struct;
-        let is_per_vertex = |&member: &usize| {
-            module.members(ty)[member].io.interpolation == Some(Interpolation::PerVertex)
+    /// Appends a brace list if a member of a parameter is an input that the IR has as an array, and
+    /// says whether it was. Such an input is declared in another shape.
+    pub(super) fn array_input(&mut self, param: Value, index: Value) -> bool {
+        let (module, ty) = (self.module, self.module.ty(param));
+        let (TypeKind::Struct, Some(member)) = (module.type_kind(ty), module.as_index(index))
+        else {
+            return false;
         };
-        let is_array = |&member: &u32| {
-            module.element_type(ty, member).is_some_and(|it| module.is_aggregate(it))
+        let Some(TypeKind::Array { length: ArrayLength::Fixed(count), .. }) =
+            module.element_type(ty, member).map(|it| module.type_kind(it))
+        else {
+            return false;
         };
-        let member = module.as_index(indices[0]).filter(|member| is_input && is_array(member));
-        let Some(member) = member.map(|member| member as usize).filter(is_per_vertex) else {
-            return Ok(None);
-        };
-        let input = format!("{}.{}", self.names.value(base), self.names.members[ty][member]);
-        let at = |vertex| format!("GetAttributeAtVertex({input}, {vertex})");
-        put!(self, "{{{}, {}, {}}}", at(0), at(1), at(2));
-        Ok(Some(Level::Primary))
+        let io = module.members(ty)[member as usize].io;
+        let input =
+            format!("{}.{}", self.names.value(param), self.names.members[ty][member as usize]);
+        if io.interpolation == Some(Interpolation::PerVertex) {
+            let at = |vertex| format!("GetAttributeAtVertex({input}, {vertex})");
+            put!(self, "{{{}, {}, {}}}", at(0), at(1), at(2));
+        } else if io.builtin.is_none() {
+            return false;
+        } else if count > 4 {
+            put!(self, "{{{input}, {input}_from_4}}");
+        } else {
+            put!(self, "{{{input}}}");
+        }
+        true
     }
 }

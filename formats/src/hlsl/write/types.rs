@@ -5,10 +5,11 @@
 
 use shaderpass_runtime::prelude::*;
 
-use super::{Writer, Written};
+use super::Writer;
 use crate::print::precedence::Level;
+use crate::print::{Written, put};
 
-pub fn scalar_name(scalar: Scalar) -> &'static str {
+fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Bool => "bool",
         Scalar::I16 => "int16_t",
@@ -19,7 +20,9 @@ pub fn scalar_name(scalar: Scalar) -> &'static str {
         Scalar::U64 => "uint64_t",
         Scalar::F16 => "float16_t",
         Scalar::F32 => "float",
-        _ => "double",
+        Scalar::F64 => "double",
+        // No compiler knows this, so it cannot pass for another type.
+        _ => scalar.name(),
     }
 }
 
@@ -105,20 +108,25 @@ impl Writer<'_> {
                 vec![all; self.module.element_count(ty).unwrap_or(0) as usize]
             }
             Some(Constant::Composite(each)) => each,
-            _ => return self.zero(ty),
+            Some(Constant::Zero) => return self.zero(ty),
+            _ => return self.refuse("a value of this kind here"),
         };
         self.construct(ty, &parts)
     }
 
     fn literal(&mut self, literal: Literal) -> Level {
-        let (scalar, start) = (literal.scalar(), self.out.len());
+        let scalar = literal.scalar();
+        let signed =
+            if literal.as_number().is_sign_negative() { Level::Unary } else { Level::Primary };
         match (scalar, literal.as_int(), literal.as_float()) {
             (Scalar::I32, Some(value), _) if value > i32::MIN.into() => {
-                self.push(itoa::Buffer::new().format(value as i32))
+                self.number(value as i32);
+                return signed;
             }
-            (Scalar::U32, Some(value), _) => [itoa::Buffer::new().format(value as u32), "u"]
-                .into_iter()
-                .for_each(|it| self.push(it)),
+            (Scalar::U32, Some(value), _) => {
+                self.number(value as u32);
+                self.push("u");
+            }
             (Scalar::I64 | Scalar::U64, Some(value), _) => match i64::try_from(value) {
                 Ok(small) if small > i64::MIN => put!(self, "{}({small}ll)", scalar_name(scalar)),
                 _ => put!(self, "{}({:#x}ull)", scalar_name(scalar), literal.to_bits()),
@@ -131,10 +139,14 @@ impl Writer<'_> {
             (Scalar::F32, _, Some(value)) => {
                 self.push(zmij::Buffer::new().format_finite(value as f32));
                 self.push("f");
+                return signed;
             }
-            (_, _, Some(value)) => put!(self, "{value:?}L"),
+            (_, _, Some(value)) => {
+                put!(self, "{value:?}L");
+                return signed;
+            }
             _ => put!(self, "{literal}"),
         }
-        if self.out[start..].starts_with('-') { Level::Unary } else { Level::Primary }
+        Level::Primary
     }
 }

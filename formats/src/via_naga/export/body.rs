@@ -19,7 +19,7 @@ impl Exporter<'_> {
             theirs.arguments.push(naga::FunctionArgument {
                 name: self.name(param),
                 ty: self.ty(ty)?,
-                binding: self.binding(io, ty)?,
+                binding: self.binding(io, ty, false)?,
             });
             self.values[param] = Some(
                 theirs.expressions.append(Expression::FunctionArgument(index), Span::UNDEFINED),
@@ -28,7 +28,7 @@ impl Exporter<'_> {
         if let Some(ty) = module.result_type(function) {
             theirs.result = Some(naga::FunctionResult {
                 ty: self.ty(ty)?,
-                binding: self.binding(module.result_io(function), ty)?,
+                binding: self.binding(module.result_io(function), ty, false)?,
             });
         }
         self.body = Some((theirs, naga::Block::new()));
@@ -63,8 +63,8 @@ impl Exporter<'_> {
                 let is_kept = module.op(inst).is_expression() && module.use_count(value) == 0;
                 let name = self.name(value).or(is_kept.then(|| "phony".to_owned()));
                 let function = &mut self.current().0;
-                if let Some(name) =
-                    name.filter(|_| is_kept || !function.expressions[handle].needs_pre_emit())
+                if let Some(name) = name
+                    && (is_kept || !function.expressions[handle].needs_pre_emit())
                 {
                     function.named_expressions.entry(handle).or_insert(name);
                 }
@@ -110,9 +110,8 @@ impl Exporter<'_> {
         if let Some(var) = module.view(inst) {
             return self.variable(var, in_loop, span).map(Some);
         }
-        if let Some(result) = module
-            .result(inst)
-            .filter(|_| op.is_expression() || op == Op::Builtin(BuiltinFn::AtomicLoad))
+        if let Some(result) = module.result(inst)
+            && (op.is_expression() || op == Op::Builtin(BuiltinFn::AtomicLoad))
         {
             return self.compute(inst, result).map(Some);
         }
@@ -164,7 +163,9 @@ impl Exporter<'_> {
             }
             Op::Switch => {
                 let mut cases = Vec::new();
-                blocks.into_iter().try_for_each(|case| self.case(case, in_loop, &mut cases))?;
+                for case in blocks {
+                    self.case(case, in_loop, &mut cases)?;
+                }
                 Statement::Switch { selector: args[0], cases }
             }
             op => return self.known(None, op),

@@ -4,6 +4,7 @@ use naga::{
     AtomicFunction, Expression, GatherMode, ImageQuery, RayQueryFunction, SampleLevel, Span,
     Statement,
 };
+use shaderpass_runtime::internals::Family;
 use shaderpass_runtime::prelude::*;
 
 use super::{Exported, Exporter, Expr};
@@ -16,7 +17,12 @@ impl Exporter<'_> {
 
     fn argument(&mut self, call: &BuiltinCall, name: &str) -> Exported<Expr> {
         let argument = self.optional(call, name)?;
-        self.known(argument, call.function)
+        self.held(argument, call.function)
+    }
+
+    /// What a table gave for a function, or else an error with its name.
+    fn held<T>(&self, theirs: Option<T>, function: BuiltinFn) -> Exported<T> {
+        theirs.map_or_else(|| self.refuse(format_args!("`{function}`")), Ok)
     }
 
     fn result_type(&mut self, call: &BuiltinCall) -> Exported<naga::Handle<naga::Type>> {
@@ -25,7 +31,7 @@ impl Exporter<'_> {
 
     pub(super) fn builtin_expression(&mut self, call: &BuiltinCall, span: Span) -> Exported<Expr> {
         use {BuiltinFn as F, Expression as E};
-        if call.function.name().starts_with("texture") {
+        if call.function.family().is_texture() {
             let expression = self.texture_expression(call)?;
             return Ok(self.append(expression, span));
         }
@@ -55,7 +61,7 @@ impl Exporter<'_> {
                 (Some(fun), _) => E::Relational { fun, argument: first },
                 (_, Some((axis, ctrl))) => E::Derivative { axis, ctrl, expr: first },
                 _ => E::Math {
-                    fun: self.known(MATH.to_naga(function), function)?,
+                    fun: self.held(MATH.to_naga(function), function)?,
                     arg: first,
                     arg1: rest(1),
                     arg2: rest(2),
@@ -91,7 +97,11 @@ impl Exporter<'_> {
                 x: self.argument(call, "ddx")?,
                 y: self.argument(call, "ddy")?,
             },
-            _ => SampleLevel::Zero,
+            F::TextureSampleCompareLevel
+            | F::TextureSampleBaseClampToEdge
+            | F::TextureGather
+            | F::TextureGatherCompare => SampleLevel::Zero,
+            function => return self.held(None, function),
         };
         let component =
             self.module.argument(call, "component").and_then(|value| self.module.as_index(value));
@@ -115,63 +125,94 @@ impl Exporter<'_> {
         call: &BuiltinCall,
         span: Span,
     ) -> Exported<(Statement, Option<Expr>)> {
-        use {BuiltinFn as F, Statement as S};
         let function = call.function;
-        let barrier = BARRIERS.to_naga(function).map(S::ControlBarrier);
-        if let Some(statement) = barrier.or(FENCES.to_naga(function).map(S::MemoryBarrier)) {
-            return Ok((statement, None));
-        }
-        if function.name().starts_with("texture") {
-            let (image, coordinate) =
-                (self.argument(call, "texture")?, self.argument(call, "coords")?);
-            let (array_index, value) =
-                (self.optional(call, "layer")?, self.argument(call, "value")?);
-            return Ok(match TEXTURE_ATOMICS.to_naga(function) {
-                Some(fun) => (S::ImageAtomic { image, coordinate, array_index, fun, value }, None),
-                None => (S::ImageStore { image, coordinate, array_index, value }, None),
-            });
+        if function.family().is_texture() {
+            return Ok((self.texture_statement(call)?, None));
         }
         let args = self.values(&call.args)?;
-        let ray = |fun| Ok((S::RayQuery { query: args[0], fun }, None));
-        let result = match function {
-            F::AtomicStore => return Ok((S::Store { pointer: args[0], value: args[1] }, None)),
-            F::RayQueryInitialize => {
-                return ray(RayQueryFunction::Initialize {
-                    acceleration_structure: args[1],
-                    descriptor: args[2],
-                });
+        let statement = match function.family() {
+            Family::Barrier => {
+                Statement::ControlBarrier(self.held(BARRIERS.to_naga(function), function)?)
             }
-            F::RayQueryGenerateIntersection => {
-                return ray(RayQueryFunction::GenerateIntersection { hit_t: args[1] });
+            Family::Fence => {
+                Statement::MemoryBarrier(self.held(FENCES.to_naga(function), function)?)
             }
-            F::RayQueryConfirmIntersection => return ray(RayQueryFunction::ConfirmIntersection),
-            F::RayQueryTerminate => return ray(RayQueryFunction::Terminate),
-            _ if function.name().starts_with("atomic") => return self.atomic(call, &args, span),
-            F::RayQueryProceed => Expression::RayQueryProceedResult,
-            F::WorkgroupUniformLoad => {
-                Expression::WorkGroupUniformLoadResult { ty: self.result_type(call)? }
+            Family::Atomic if function == BuiltinFn::AtomicStore => {
+                Statement::Store { pointer: args[0], value: args[1] }
             }
-            F::SubgroupBallot => Expression::SubgroupBallotResult,
-            _ => Expression::SubgroupOperationResult { ty: self.result_type(call)? },
+            Family::Atomic => return self.atomic(call, &args, span),
+            Family::RayQuery => return self.ray_query(function, &args, span),
+            Family::Subgroup => return self.subgroup(call, &args, span),
+            Family::UniformLoad => {
+                let ty = self.result_type(call)?;
+                let result = self.append(Expression::WorkGroupUniformLoadResult { ty }, span);
+                let load = Statement::WorkGroupUniformLoad { pointer: args[0], result };
+                return Ok((load, Some(result)));
+            }
+            _ => return self.held(None, function),
         };
-        let (argument, result) = (args[0], self.append(result, span));
-        let statement =
-            match (function, COLLECTIVES.to_naga(function), BALLOT_SEARCHES.to_naga(function)) {
-                (F::RayQueryProceed, ..) => {
-                    S::RayQuery { query: argument, fun: RayQueryFunction::Proceed { result } }
-                }
-                (F::WorkgroupUniformLoad, ..) => {
-                    S::WorkGroupUniformLoad { pointer: argument, result }
-                }
-                (F::SubgroupBallot, ..) => S::SubgroupBallot { result, predicate: Some(argument) },
-                (_, Some((op, collective_op)), _) => {
-                    S::SubgroupCollectiveOperation { op, collective_op, argument, result }
-                }
-                (_, _, Some(order)) => S::SubgroupBallotFindBit { order, argument, result },
-                _ => {
-                    S::SubgroupGather { mode: self.gather_mode(function, &args)?, argument, result }
-                }
-            };
+        Ok((statement, None))
+    }
+
+    fn texture_statement(&mut self, call: &BuiltinCall) -> Exported<Statement> {
+        let (image, coordinate) = (self.argument(call, "texture")?, self.argument(call, "coords")?);
+        let (array_index, value) = (self.optional(call, "layer")?, self.argument(call, "value")?);
+        if call.function == BuiltinFn::TextureStore {
+            return Ok(Statement::ImageStore { image, coordinate, array_index, value });
+        }
+        let fun = self.held(TEXTURE_ATOMICS.to_naga(call.function), call.function)?;
+        Ok(Statement::ImageAtomic { image, coordinate, array_index, fun, value })
+    }
+
+    fn ray_query(
+        &mut self,
+        function: BuiltinFn,
+        args: &[Expr],
+        span: Span,
+    ) -> Exported<(Statement, Option<Expr>)> {
+        let mut answer = None;
+        let fun = match function {
+            BuiltinFn::RayQueryInitialize => RayQueryFunction::Initialize {
+                acceleration_structure: args[1],
+                descriptor: args[2],
+            },
+            BuiltinFn::RayQueryGenerateIntersection => {
+                RayQueryFunction::GenerateIntersection { hit_t: args[1] }
+            }
+            BuiltinFn::RayQueryConfirmIntersection => RayQueryFunction::ConfirmIntersection,
+            BuiltinFn::RayQueryTerminate => RayQueryFunction::Terminate,
+            BuiltinFn::RayQueryProceed => {
+                let result = self.append(Expression::RayQueryProceedResult, span);
+                answer = Some(result);
+                RayQueryFunction::Proceed { result }
+            }
+            _ => return self.held(None, function),
+        };
+        Ok((Statement::RayQuery { query: args[0], fun }, answer))
+    }
+
+    fn subgroup(
+        &mut self,
+        call: &BuiltinCall,
+        args: &[Expr],
+        span: Span,
+    ) -> Exported<(Statement, Option<Expr>)> {
+        let function = call.function;
+        let argument = self.held(args.first().copied(), function)?;
+        if function == BuiltinFn::SubgroupBallot {
+            let result = self.append(Expression::SubgroupBallotResult, span);
+            let ballot = Statement::SubgroupBallot { result, predicate: Some(argument) };
+            return Ok((ballot, Some(result)));
+        }
+        let ty = self.result_type(call)?;
+        let result = self.append(Expression::SubgroupOperationResult { ty }, span);
+        let statement = if let Some((op, collective_op)) = COLLECTIVES.to_naga(function) {
+            Statement::SubgroupCollectiveOperation { op, collective_op, argument, result }
+        } else if let Some(order) = BALLOT_SEARCHES.to_naga(function) {
+            Statement::SubgroupBallotFindBit { order, argument, result }
+        } else {
+            Statement::SubgroupGather { mode: self.gather_mode(function, args)?, argument, result }
+        };
         Ok((statement, Some(result)))
     }
 
@@ -184,7 +225,7 @@ impl Exporter<'_> {
             BuiltinFn::SubgroupShuffleUp => GatherMode::ShuffleUp(args[1]),
             BuiltinFn::SubgroupShuffleXor => GatherMode::ShuffleXor(args[1]),
             BuiltinFn::QuadBroadcast => GatherMode::QuadBroadcast(args[1]),
-            _ => GatherMode::QuadSwap(self.known(QUAD_SWAPS.to_naga(function), function)?),
+            _ => GatherMode::QuadSwap(self.held(QUAD_SWAPS.to_naga(function), function)?),
         })
     }
 
@@ -195,9 +236,13 @@ impl Exporter<'_> {
         span: Span,
     ) -> Exported<(Statement, Option<Expr>)> {
         let comparison = call.function == BuiltinFn::AtomicCompareExchangeWeak;
-        let fun = ATOMICS
-            .to_naga(call.function)
-            .unwrap_or(AtomicFunction::Exchange { compare: comparison.then(|| args[1]) });
+        let fun = match call.function {
+            BuiltinFn::AtomicExchange => AtomicFunction::Exchange { compare: None },
+            BuiltinFn::AtomicCompareExchangeWeak => {
+                AtomicFunction::Exchange { compare: Some(args[1]) }
+            }
+            function => self.held(ATOMICS.to_naga(function), function)?,
+        };
         // Some devices have these two for 64 bits only if nothing takes the result.
         let is_wide_and_unused = |result| {
             self.module.use_count(result) == 0 && self.module.size_of(self.module.ty(result)) == 8

@@ -65,7 +65,8 @@ impl Exporter<'_> {
             Some(Constant::Composite(each)) => {
                 Expression::Compose { ty: self.ty(ty)?, components: self.values(&each)? }
             }
-            _ => Expression::ZeroValue(self.ty(ty)?),
+            Some(Constant::Zero) => Expression::ZeroValue(self.ty(ty)?),
+            other => return self.known(None, other),
         };
         Ok(self.append(expression, Span::UNDEFINED))
     }
@@ -94,14 +95,7 @@ impl Exporter<'_> {
         let (op, operands, ty, span) =
             (module.op(inst), module.operands(inst), module.ty(result), span(module.origin(inst)));
         if let Some(access) = module.view::<Access>(inst) {
-            let base = self.value(access.base)?;
-            return access.indices.iter().try_fold(base, |base, &index| {
-                let link = match module.as_index(index) {
-                    Some(index) => Expression::AccessIndex { base, index },
-                    None => Expression::Access { base, index: self.value(index)? },
-                };
-                Ok(self.append(link, span))
-            });
+            return self.access(&access, span);
         }
         if let Some(call) = module.view(inst) {
             return self.builtin_expression(&call, span);
@@ -113,10 +107,10 @@ impl Exporter<'_> {
             Op::Unary(UnaryOp::Neg) => {
                 Expression::Unary { op: naga::UnaryOperator::Negate, expr: args[0] }
             }
-            Op::Unary(_) if ty.scalar() == Some(Scalar::Bool) => {
+            Op::Unary(UnaryOp::Not) if ty.scalar() == Some(Scalar::Bool) => {
                 Expression::Unary { op: naga::UnaryOperator::LogicalNot, expr: args[0] }
             }
-            Op::Unary(_) => {
+            Op::Unary(UnaryOp::Not) => {
                 Expression::Unary { op: naga::UnaryOperator::BitwiseNot, expr: args[0] }
             }
             Op::Binary(operator) => {
@@ -155,6 +149,26 @@ impl Exporter<'_> {
             _ => return self.known(None, op),
         };
         Ok(self.append(expression, span))
+    }
+
+    fn access(&mut self, access: &Access, span: Span) -> Exported<Expr> {
+        let module = self.module;
+        let mut base = self.value(access.base)?;
+        for &index in &access.indices {
+            let link = match module.as_index(index) {
+                Some(index) => Expression::AccessIndex { base, index },
+                None => {
+                    let mut computed = self.value(index)?;
+                    // naga sees through a `let`, and would refuse a constant that is out of range.
+                    if self.body.is_some() && module.is_constant(module.access_path(index).0) {
+                        computed = self.through_memory(computed, module.ty(index), span)?;
+                    }
+                    Expression::Access { base, index: computed }
+                }
+            };
+            base = self.append(link, span);
+        }
+        Ok(base)
     }
 
     /// Whether naga's validator would refuse a constant divisor or shift, whose result we define.

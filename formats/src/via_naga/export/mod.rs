@@ -9,6 +9,7 @@ use naga::diagnostic_filter::{
     self, DiagnosticFilterNode, FilterableTriggeringRule, StandardFilterableTriggeringRule,
 };
 use naga::{Expression, Handle, Span};
+use shaderpass_passes::__queries::{first_precise_float, vertex_results};
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
@@ -18,9 +19,21 @@ type Exported<T> = Result<T, Diagnostic>;
 type Expr = Handle<Expression>;
 
 pub fn export(module: &Module) -> Exported<naga::Module> {
-    let (naga, types, values, constants, overrides, globals, functions, body) = Default::default();
-    let mut exporter =
-        Exporter { module, naga, types, values, constants, overrides, globals, functions, body };
+    if let Some(def) = first_precise_float(module) {
+        return Err(module.diagnose(def, "naga cannot hold `precise` arithmetic (NoContraction)"));
+    }
+    let mut exporter = Exporter {
+        module,
+        naga: naga::Module::default(),
+        types: Table::new(),
+        values: Table::new(),
+        constants: Table::new(),
+        overrides: Table::new(),
+        globals: Table::new(),
+        functions: Table::new(),
+        leaves_vertex: vertex_results(module),
+        body: None,
+    };
     exporter.declarations()?;
     // naga wants a callee before its callers.
     for &function in module
@@ -58,6 +71,8 @@ struct Exporter<'a> {
     overrides: Table<Value, Option<Handle<naga::Override>>>,
     globals: Table<Value, Option<Handle<naga::GlobalVariable>>>,
     functions: Table<Function, Option<Handle<naga::Function>>>,
+    /// The types that vertex entry points return.
+    leaves_vertex: Table<Type, bool>,
     /// The function being built, and its current block. Without one, expressions are global.
     body: Option<(naga::Function, naga::Block)>,
 }
@@ -65,13 +80,12 @@ struct Exporter<'a> {
 impl Exporter<'_> {
     /// What a table gave for one of our names, or else an error with that name.
     fn known<T>(&self, theirs: Option<T>, ours: impl std::fmt::Debug) -> Exported<T> {
-        theirs.ok_or_else(|| {
-            Diagnostic::new(format!("naga cannot hold `{ours:?}`")).at(
-                self.module.source(),
-                Origin::Unknown,
-                "",
-            )
-        })
+        theirs.map_or_else(|| self.refuse(format_args!("`{ours:?}`")), Ok)
+    }
+
+    fn refuse<T>(&self, what: impl std::fmt::Display) -> Exported<T> {
+        let fault = Diagnostic::new(format!("naga cannot hold {what}"));
+        Err(fault.at(self.module.source(), Origin::Unknown, ""))
     }
 
     fn name(&self, value: Value) -> Option<String> {
@@ -81,11 +95,12 @@ impl Exporter<'_> {
     fn declarations(&mut self) -> Exported<()> {
         let module = self.module;
         self.naga.diagnostic_filter_leaf = self.filters(None, None)?;
-        module.structs().into_iter().try_for_each(|ty| self.ty(ty).map(drop))?;
-        module
-            .named_constants()
-            .into_iter()
-            .try_for_each(|value| self.constant(value).map(drop))?;
+        for ty in module.structs() {
+            self.ty(ty)?;
+        }
+        for value in module.named_constants() {
+            self.constant(value)?;
+        }
         for inst in module.insts(module.root()) {
             if let Some(Override { result, .. }) = module.view(inst) {
                 self.override_of(result)?;
@@ -119,6 +134,9 @@ impl Exporter<'_> {
         if let Some(handle) = self.overrides[value] {
             return Ok(handle);
         }
+        if let Some(id) = self.module.attributes(value).wide_id {
+            return self.refuse(format_args!("the override id {id}, which is above {}", u16::MAX));
+        }
         let (name, default) = match self.module.def_as::<Override>(value) {
             Some(declared) => (self.name(value), declared.default),
             None => (None, Some(value)),
@@ -140,6 +158,9 @@ impl Exporter<'_> {
             Some(pointer) => (self.space(pointer)?, pointer.pointee),
             None => (naga::AddressSpace::Handle, ty),
         };
+        if space == naga::AddressSpace::Handle && (attributes.coherent || attributes.volatile) {
+            return self.refuse("a coherent or volatile texture");
+        }
         let mut memory_decorations = naga::MemoryDecorations::empty();
         memory_decorations.set(naga::MemoryDecorations::COHERENT, attributes.coherent);
         memory_decorations.set(naga::MemoryDecorations::VOLATILE, attributes.volatile);
@@ -207,8 +228,7 @@ impl Exporter<'_> {
             )?,
             early_depth_test,
             workgroup_size,
-            workgroup_size_overrides: Some(overrides)
-                .filter(|axes| axes.iter().any(Option::is_some)),
+            workgroup_size_overrides: overrides.iter().any(Option::is_some).then_some(overrides),
             function: self.function(entry)?,
             mesh_info: None,
             task_payload: None,

@@ -75,7 +75,7 @@ impl Exporter<'_> {
                 let mut members = Vec::new();
                 for (index, member) in (0..).zip(self.module.members(ty)) {
                     let (binding, offset) = (
-                        self.binding(member.io, member.ty)?,
+                        self.binding(member.io, member.ty, self.leaves_vertex[ty])?,
                         self.module.offset_of(ty, index).unwrap_or(0),
                     );
                     members.push(naga::StructMember {
@@ -113,26 +113,29 @@ impl Exporter<'_> {
 
     fn image(&mut self, texture: Texture) -> Exported<TypeInner> {
         let multi = texture.multisampled;
+        let Some(dim) = DIMENSIONS.to_naga(texture.dimension) else {
+            return self.refuse(format_args!("a `{texture}`"));
+        };
         let class = match texture.class {
             TextureClass::Sampled(scalar) => {
                 naga::ImageClass::Sampled { kind: self.scalar(scalar.into())?.kind, multi }
             }
             TextureClass::Depth => naga::ImageClass::Depth { multi },
-            TextureClass::Storage(format, access) => naga::ImageClass::Storage {
-                format: self.known(TEXEL_FORMATS.to_naga(format), format)?,
-                access: self.known(ACCESS_MODES.to_naga(access), access)?,
-            },
+            TextureClass::Storage(format, access) => {
+                let (Some(format), Some(access), false) =
+                    (TEXEL_FORMATS.to_naga(format), ACCESS_MODES.to_naga(access), multi)
+                else {
+                    return self.refuse(format_args!("a `{texture}`"));
+                };
+                naga::ImageClass::Storage { format, access }
+            }
             TextureClass::External => {
                 self.naga.generate_external_texture_types();
                 naga::ImageClass::External
             }
             class => return self.known(None, class),
         };
-        Ok(TypeInner::Image {
-            dim: self.known(DIMENSIONS.to_naga(texture.dimension), texture)?,
-            arrayed: texture.arrayed,
-            class,
-        })
+        Ok(TypeInner::Image { dim, arrayed: texture.arrayed, class })
     }
 
     pub(super) fn space(
@@ -147,29 +150,51 @@ impl Exporter<'_> {
         }
     }
 
-    pub(super) fn binding(&self, io: Io, ty: Type) -> Exported<Option<naga::Binding>> {
-        Ok(match (io.builtin, io.location) {
-            (Some(Builtin::Position), _) => {
-                Some(naga::Binding::BuiltIn(naga::BuiltIn::Position { invariant: io.invariant }))
+    /// Relaxed precision is a permission, which naga does not take up.
+    pub(super) fn binding(
+        &self,
+        io: Io,
+        ty: Type,
+        leaves_vertex: bool,
+    ) -> Exported<Option<naga::Binding>> {
+        if io.builtin == Some(Builtin::Position) {
+            let position = naga::BuiltIn::Position { invariant: io.invariant };
+            return Ok(Some(naga::Binding::BuiltIn(position)));
+        }
+        if io.invariant {
+            return self.refuse("an invariant output other than the position");
+        }
+        if io.component.is_some() {
+            return self.refuse("a component of a location here");
+        }
+        if let Some(builtin) = io.builtin {
+            let Some(theirs) = BUILTINS.to_naga(builtin) else {
+                return self.refuse(format_args!("the builtin `{builtin}`"));
+            };
+            return Ok(Some(naga::Binding::BuiltIn(theirs)));
+        }
+        let Some(location) = io.location else { return Ok(None) };
+        // naga wants the default spelled out.
+        let (interpolation, sampling) = match (io.interpolation, io.sampling) {
+            (None, at) if ty.scalar().is_some_and(Scalar::is_float) => {
+                (Some(Interpolation::Perspective), at.or(Some(Sampling::Center)))
             }
-            (Some(builtin), _) => {
-                Some(naga::Binding::BuiltIn(self.known(BUILTINS.to_naga(builtin), builtin)?))
+            (None, at) if !leaves_vertex => (None, at),
+            (None | Some(Interpolation::Flat), at) => {
+                // A flat value is the same wherever it is taken.
+                let vertex = at.filter(|at| matches!(at, Sampling::First | Sampling::Either));
+                (Some(Interpolation::Flat), vertex)
             }
-            (None, location) => location.map(|location| {
-                // naga wants the default spelled out.
-                let is_default =
-                    io.interpolation.is_none() && ty.scalar().is_some_and(Scalar::is_float);
-                let interpolation =
-                    io.interpolation.or(is_default.then_some(Interpolation::Perspective));
-                let sampling = io.sampling.or(is_default.then_some(Sampling::Center));
-                naga::Binding::Location {
-                    location,
-                    interpolation: interpolation.and_then(|kind| INTERPOLATIONS.to_naga(kind)),
-                    sampling: sampling.and_then(|at| SAMPLINGS.to_naga(at)),
-                    blend_src: io.blend_source,
-                    per_primitive: false,
-                }
-            }),
-        })
+            given => given,
+        };
+        Ok(Some(naga::Binding::Location {
+            location,
+            interpolation: interpolation
+                .map(|it| self.known(INTERPOLATIONS.to_naga(it), it))
+                .transpose()?,
+            sampling: sampling.map(|at| self.known(SAMPLINGS.to_naga(at), at)).transpose()?,
+            blend_src: io.blend_source,
+            per_primitive: false,
+        }))
     }
 }

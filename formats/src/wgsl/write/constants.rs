@@ -1,55 +1,84 @@
 //! Constants, and keeping WGSL from evaluating them too early.
 //!
 //! WGSL evaluates an expression of constants when the shader is created, and refuses one that
-//! overflows or divides by zero, although the same instruction has a defined result at run time.
-//! Such an operand gets a declaration at the top of the function.
+//! overflows, divides by zero or indexes out of range, although the same instruction has a defined
+//! result at run time, or never runs. Such an operand gets a declaration at the top of the function.
 
 use shaderpass_runtime::prelude::*;
 
-use super::expressions::Expr;
-use super::{Writer, Written};
+use super::Writer;
 use crate::print::inlining::Placement;
 use crate::print::precedence::Level;
+use crate::print::{Written, put};
+
+/// The most invocations that WGSL allows in a subgroup, and those in a quad.
+const SUBGROUP_LANES: f64 = 128.0;
+const QUAD_LANES: f64 = 4.0;
+
+/// The operand of an instruction that gets a declaration.
+#[derive(Clone, Copy)]
+pub struct Guard {
+    pub position: usize,
+    keyword: &'static str,
+}
+
+impl Guard {
+    /// naga sees through a `let` to an operand that is refused by itself.
+    fn variable(position: usize) -> Self {
+        Self { position, keyword: "var" }
+    }
+}
 
 impl Writer<'_> {
-    pub(super) fn constant(&mut self, value: Value, constant: Constant) -> Written<Expr> {
+    pub(super) fn constant(&mut self, value: Value, constant: Constant) -> Written<Level> {
         let ty = self.module.ty(value);
-        let parts = match constant {
-            Constant::Literal(literal) => return self.literal(literal),
-            Constant::Splat(all) if ty.is_vector() => vec![all],
-            Constant::Splat(all) => vec![all; self.module.element_count(ty).unwrap_or(0) as usize],
-            Constant::Composite(each) => each,
-            _ => Vec::new(),
-        };
-        let parts = parts.into_iter().map(|part| self.value(part)).collect::<Written<_>>()?;
-        self.construct(ty, parts)
+        match constant {
+            Constant::Literal(literal) => self.literal(literal),
+            Constant::Zero => self.construct(ty, &[]),
+            Constant::Splat(all) if ty.is_vector() => self.construct(ty, &[all]),
+            Constant::Splat(all) => {
+                self.construct(ty, &vec![all; self.module.element_count(ty).unwrap_or(0) as usize])
+            }
+            Constant::Composite(each) => self.construct(ty, &each),
+            _ => self.refuse("a constant of this kind"),
+        }
     }
 
-    fn literal(&mut self, literal: Literal) -> Written<Expr> {
+    fn literal(&mut self, literal: Literal) -> Written<Level> {
         let scalar = literal.scalar();
         self.require_scalar(scalar);
-        let text = match (scalar, literal.as_int(), literal.as_float()) {
+        match (scalar, literal.as_int(), literal.as_float()) {
             (_, _, Some(value)) if !value.is_finite() => {
-                return self.refuse(format_args!("the constant {value}"), Origin::Unknown);
+                return self.refuse(format_args!("the constant {value}"));
             }
-            (Scalar::I16 | Scalar::U16, Some(value), _) => format!("{scalar}({value})"),
+            (Scalar::I16 | Scalar::U16, Some(value), _) => {
+                put!(self, "{scalar}({value})");
+                return Ok(Level::Primary);
+            }
             // The digits alone are out of range.
-            (Scalar::I32, Some(value), _) if value == i32::MIN.into() => format!("i32({value})"),
-            (Scalar::I64, Some(value), _) if value == i64::MIN.into() => {
-                format!("i64({} - 1)", value + 1)
+            (Scalar::I32, Some(value), _) if value == i32::MIN.into() => {
+                put!(self, "i32({value})");
+                return Ok(Level::Primary);
             }
-            (Scalar::I32, Some(value), _) => value.to_string(),
+            (Scalar::I64, Some(value), _) if value == i64::MIN.into() => {
+                put!(self, "i64({} - 1)", value + 1);
+                return Ok(Level::Primary);
+            }
+            (Scalar::I32, Some(value), _) => self.number(value as i32),
             (Scalar::F32, _, Some(value)) => {
                 // Without a suffix the digits are read as an `f64` first, and must survive that.
                 let short = format!("{:?}", value as f32);
                 let survives =
                     |wide: f64| f64::from(wide as f32) == value && wide.abs() <= f32::MAX.into();
-                if short.parse().is_ok_and(survives) { short } else { format!("{value:?}") }
+                if short.parse().is_ok_and(survives) {
+                    self.push(&short);
+                } else {
+                    put!(self, "{value:?}");
+                }
             }
-            _ => literal.to_string(),
-        };
-        let level = if text.starts_with('-') { Level::Unary } else { Level::Primary };
-        Ok(Expr { text, level })
+            _ => put!(self, "{literal}"),
+        }
+        Ok(if literal.as_number().is_sign_negative() { Level::Unary } else { Level::Primary })
     }
 
     /// Whether a value is spelled as a WGSL const-expression.
@@ -66,52 +95,77 @@ impl Writer<'_> {
         passes_on && module.operands(def).iter().all(|&operand| self.is_const_expression(operand))
     }
 
-    pub(super) fn operands(&mut self, inst: Inst) -> Written<Vec<Expr>> {
-        self.guarded(self.module.op(inst), self.module.operands(inst))
+    /// Whether WGSL knows a value when the pipeline is created, if not before.
+    fn is_override_expression(&self, value: Value) -> bool {
+        let module = self.module;
+        let Some(def) = module.def(value) else { return module.is_constant(value) };
+        if module.is_global(value) {
+            return module.op(def) != Op::Var;
+        }
+        self.plan.placement(def) == Placement::Inline
+            && module.op(def).effects() == Effects::Pure
+            && module.operands(def).iter().all(|&operand| self.is_override_expression(operand))
     }
 
-    /// Operands as text, with a name in place of one that WGSL would evaluate too early.
-    pub(super) fn guarded(&mut self, op: Op, operands: &[Value]) -> Written<Vec<Expr>> {
-        let mut texts =
-            operands.iter().map(|&operand| self.value(operand)).collect::<Written<Vec<_>>>()?;
-        let computes =
-            matches!(op, Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Bitcast | Op::Builtin(_));
-        let all_constant = || operands.iter().all(|&operand| self.is_const_expression(operand));
-        let guard = match self.refused_operand(op, operands) {
-            _ if self.preamble.is_none() => None,
-            // naga sees through a `let` here.
-            Some(index) => Some(("var", index)),
-            None => {
-                (computes && op.effects() == Effects::Pure && all_constant()).then_some(("let", 0))
-            }
+    /// An operand, or a name for it if it is the one at the guard's position.
+    pub(super) fn guarded(
+        &mut self,
+        operands: &[Value],
+        position: usize,
+        guard: Option<Guard>,
+    ) -> Written<Level> {
+        let Some(Guard { keyword, .. }) = guard.filter(|guard| guard.position == position) else {
+            return self.value(operands[position]);
         };
-        if let Some((keyword, index)) = guard {
-            let name = self.names.temporary("constant");
-            let declaration = format!("    {keyword} {name} = {};\n", texts[index].text);
-            self.preamble.get_or_insert_default().push_str(&declaration);
-            texts[index] = Expr::primary(name);
+        let text = self.apart(|writer| writer.value(operands[position]))?;
+        let name = self.names.temporary("constant");
+        let declaration = format!("    {keyword} {name} = {text};\n");
+        self.language.preamble.get_or_insert_default().push_str(&declaration);
+        self.push(&name);
+        Ok(Level::Primary)
+    }
+
+    /// An index of an `access` that is not a plain number.
+    ///
+    /// The validator has checked a constant, but not a part of one. An override may be out of range
+    /// too where a condition keeps the access from running.
+    pub(super) fn index(&mut self, access: Inst, index: Value) -> Written<Level> {
+        let module = self.module;
+        let is_conditional = module.owner(module.block_of(access)).is_some();
+        let is_unchecked = !module.is_constant(index)
+            && module.function_of(access).is_some()
+            && (self.is_const_expression(index)
+                || is_conditional && self.is_override_expression(index));
+        self.guarded(&[index], 0, is_unchecked.then_some(Guard::variable(0)))
+    }
+
+    /// The operand of an instruction that WGSL would evaluate too early, if there is one.
+    pub(super) fn guard(&self, op: Op, operands: &[Value]) -> Option<Guard> {
+        self.language.preamble.as_ref()?;
+        if let Some(position) = self.refused_operand(op, operands) {
+            return Some(Guard::variable(position));
         }
-        Ok(texts)
+        let all_constant = op.effects() == Effects::Pure
+            && operands.iter().all(|&operand| self.is_const_expression(operand));
+        all_constant.then_some(Guard { position: 0, keyword: "let" })
     }
 
     /// An operand that WGSL refuses as a constant, whatever the other operands are.
     fn refused_operand(&self, op: Op, operands: &[Value]) -> Option<usize> {
-        use BuiltinFn::{Clamp, ExtractBits, InsertBits, Ldexp, Smoothstep};
+        use BuiltinFn::*;
         let scalar = self.module.ty(*operands.first()?).scalar()?;
         let bits = f64::from(8 * scalar.size());
         // Tests one operand against itself, or against the next.
         let refuses = |first: usize, second: usize, test: &dyn Fn(f64, f64) -> bool| {
-            let is_constant = self.is_const_expression(operands[first])
-                && self.is_const_expression(operands[second]);
-            let lanes = self
-                .module
-                .constant_lanes(operands[first])
-                .zip(self.module.constant_lanes(operands[second]));
-            (is_constant
-                && lanes.is_none_or(|(a, b)| {
-                    a.into_iter().zip(b).any(|(a, b)| test(a.as_number(), b.as_number()))
-                }))
-            .then_some(first)
+            let (a, b) = (operands[first], operands[second]);
+            if !self.is_const_expression(a) || !self.is_const_expression(b) {
+                return None;
+            }
+            let (Some(a), Some(b)) = (self.module.constant_lanes(a), self.module.constant_lanes(b))
+            else {
+                return Some(first);
+            };
+            a.into_iter().zip(b).any(|(a, b)| test(a.as_number(), b.as_number())).then_some(first)
         };
         match op {
             Op::Binary(BinaryOp::Div | BinaryOp::Rem) if scalar.is_integer() => {
@@ -127,6 +181,13 @@ impl Writer<'_> {
             Op::Builtin(Ldexp) => refuses(1, 1, &|exponent, _| {
                 exponent > if scalar == Scalar::F16 { 16.0 } else { 128.0 }
             }),
+            Op::Builtin(
+                SubgroupBroadcast | SubgroupShuffle | SubgroupShuffleUp | SubgroupShuffleDown
+                | SubgroupShuffleXor,
+            ) => refuses(1, 1, &|lane, _| !(0.0..SUBGROUP_LANES).contains(&lane)),
+            Op::Builtin(QuadBroadcast) => {
+                refuses(1, 1, &|lane, _| !(0.0..QUAD_LANES).contains(&lane))
+            }
             _ => None,
         }
     }

@@ -1,58 +1,19 @@
-//! Expressions, with only the parentheses that WGSL's grammar needs.
+//! Expressions, with only the parentheses that WGSL's grammar needs. Each method appends one, and
+//! returns how tightly it binds.
 
 use shaderpass_runtime::prelude::*;
 
+use super::Writer;
+use super::constants::Guard;
 use super::padding::{has_leading_gap, has_wide_stride};
-use super::{Writer, Written};
-use crate::print::inlining::{Placement, ShortCircuit, is_component};
-use crate::print::precedence::{Level, symbol};
-use crate::wgsl::SUBGROUPS;
-
-pub struct Expr {
-    pub text: String,
-    pub level: Level,
-}
-
-impl Expr {
-    pub fn primary(text: String) -> Self {
-        Self { text, level: Level::Primary }
-    }
-
-    /// The text, in parentheses if it binds more loosely than `level`.
-    pub fn within(self, level: Level) -> String {
-        if self.level <= level { self.text } else { format!("({})", self.text) }
-    }
-
-    pub fn prefixed(self, operator: &str) -> Self {
-        // `--x` would be a decrement.
-        let level = if self.text.starts_with(operator) { Level::Primary } else { Level::Unary };
-        Self { text: format!("{operator}{}", self.within(level)), level: Level::Unary }
-    }
-
-    fn infix(self, symbol: &'static str, rhs: Self) -> Self {
-        let [level, left, right] = Level::of(symbol);
-        let lhs = if level.continues(self.level) { self.text } else { self.within(left) };
-        Self { text: format!("{lhs} {symbol} {}", rhs.within(right)), level }
-    }
-}
-
-fn call_of(callee: &str, args: Vec<Expr>) -> Expr {
-    // `f(a < b, c > d)` would be read as the template `a<b, c>`.
-    let last_closer = args.iter().rposition(|arg| arg.text.contains('>')).unwrap_or(0);
-    let spell = |(index, arg): (usize, Expr)| match index < last_closer && arg.text.contains(" < ")
-    {
-        true => arg.within(Level::Shift),
-        false => arg.text,
-    };
-    Expr::primary(format!(
-        "{callee}({})",
-        args.into_iter().enumerate().map(spell).collect::<Vec<_>>().join(", ")
-    ))
-}
+use crate::print::Written;
+use crate::print::inlining::{Placement, is_component};
+use crate::print::precedence::{Level, Operator};
 
 impl Writer<'_> {
     /// The instruction to spell in place of a value's name.
-    fn spelled(&self, value: Value) -> Option<Inst> {
+    #[inline]
+    pub(super) fn spelled(&self, value: Value) -> Option<Inst> {
         let def = self.plan.def(value)?;
         let is_spelled = match self.module.op(def) {
             _ if !self.module.is_global(value) => self.plan.placement(def) != Placement::Statement,
@@ -62,18 +23,25 @@ impl Writer<'_> {
         is_spelled.then_some(def)
     }
 
-    pub(super) fn value(&mut self, value: Value) -> Written<Expr> {
+    pub(super) fn spell(&mut self, value: Value) -> Written<Level> {
         let module = self.module;
-        if let Some(constant) = module.as_constant(value).filter(|_| module.name(value).is_none()) {
+        if module.name(value).is_none()
+            && let Some(constant) = module.as_constant(value)
+        {
             return self.constant(value, constant);
         }
         match self.spelled(value) {
             // A chain of module-scope expressions has no bound on its depth.
-            Some(def) => stacker::maybe_grow(64 << 10, 1 << 20, || self.expression(def)),
-            None if self.is_variable(value) => {
-                Ok(Expr::primary(self.names.value(value).to_owned()).prefixed("&"))
+            Some(def) if module.is_global(value) => {
+                stacker::maybe_grow(64 << 10, 1 << 20, || self.expression(def))
             }
-            None => Ok(Expr::primary(self.names.value(value).to_owned())),
+            Some(def) => self.expression(def),
+            None if self.is_variable(value) => {
+                self.push("&");
+                self.name(value);
+                Ok(Level::Unary)
+            }
+            None => Ok(self.name(value)),
         }
     }
 
@@ -82,116 +50,144 @@ impl Writer<'_> {
     }
 
     /// The memory that a pointer points to, as a WGSL reference.
-    pub(super) fn place(&mut self, pointer: Value) -> Written<Expr> {
-        match self.spelled(pointer).and_then(|def| self.module.view(def)) {
-            Some(access) => self.access(&access),
-            None if self.is_variable(pointer) => {
-                Ok(Expr::primary(self.names.value(pointer).to_owned()))
+    pub(super) fn place(&mut self, pointer: Value) -> Written<Level> {
+        match self.spelled(pointer) {
+            Some(def) if self.module.op(def) == Op::Access => {
+                // So has a chain of pointers that are spelled at each use.
+                stacker::maybe_grow(64 << 10, 1 << 20, || self.access(def))
             }
-            None => Ok(self.value(pointer)?.prefixed("*")),
+            None if self.is_variable(pointer) => Ok(self.name(pointer)),
+            _ => {
+                self.push("*");
+                self.within(pointer, Level::Unary)?;
+                Ok(Level::Unary)
+            }
         }
     }
 
-    pub(super) fn construct(&mut self, ty: Type, mut parts: Vec<Expr>) -> Written<Expr> {
-        if has_wide_stride(self.module, ty) {
-            parts = parts
-                .into_iter()
-                .map(|part| call_of(&self.names.structs[ty], vec![part]))
-                .collect();
-        } else if has_leading_gap(self.module, ty) && !parts.is_empty() {
-            parts.insert(0, Expr::primary("0".into()));
-        }
-        Ok(call_of(&self.ty(ty)?, parts))
+    /// Values with commas between them.
+    fn list(&mut self, values: &[Value], guard: Option<Guard>) -> Written {
+        self.separated(0..values.len(), |writer, position| {
+            let opens_list = writer.opens_list(values[position], &values[position + 1..]);
+            let limit = if opens_list { Level::Shift } else { Level::Argument };
+            writer.enclosed(limit, |writer| writer.guarded(values, position, guard))
+        })
     }
 
-    fn call(&mut self, callee: &str, args: &[Value]) -> Written<Expr> {
-        Ok(call_of(callee, args.iter().map(|&arg| self.value(arg)).collect::<Written<_>>()?))
+    pub(super) fn arguments(&mut self, args: &[Value], guard: Option<Guard>) -> Written<Level> {
+        self.around("", |writer| writer.list(args, guard))
+    }
+
+    pub(super) fn construct(&mut self, ty: Type, parts: &[Value]) -> Written<Level> {
+        self.ty(ty)?;
+        self.around("", |writer| {
+            if has_wide_stride(writer.module, ty) {
+                return writer.separated(parts, |writer, &part| {
+                    writer.out.push_str(&writer.names.structs[ty]);
+                    writer.arguments(&[part], None)
+                });
+            }
+            if has_leading_gap(writer.module, ty) && !parts.is_empty() {
+                writer.push("0, ");
+            }
+            writer.list(parts, None)
+        })
     }
 
     /// What an instruction computes.
-    pub(super) fn expression(&mut self, inst: Inst) -> Written<Expr> {
+    pub(super) fn expression(&mut self, inst: Inst) -> Written<Level> {
         let module = self.module;
         if let Some(circuit) = self.plan.short_circuit(inst) {
             return self.short_circuit(circuit);
         }
-        if let Some(access) = module.view::<Access>(inst) {
-            return match module.target(access.result) {
-                None => self.access(&access),
-                Some(_) if is_component(module, access.result) => {
-                    self.refuse("a pointer to one lane of a vector", module.origin(inst))
-                }
-                Some(_) => Ok(self.access(&access)?.prefixed("&")),
-            };
-        }
         if let Some(binary) = module.view(inst) {
             return self.binary(binary);
         }
-        let (operands, ty) = (
-            module.operands(inst),
-            module.result(inst).map_or(Type::INVALID, |result| module.ty(result)),
-        );
-        Ok(match module.op(inst) {
-            Op::Load => self.place(operands[0])?,
-            Op::Let => self.value(operands[0])?,
-            Op::Swizzle(lanes) => Expr::primary(format!(
-                "{}.{lanes}",
-                self.value(operands[0])?.within(Level::Primary)
-            )),
-            Op::Unary(UnaryOp::Neg) => self.operands(inst)?.remove(0).prefixed("-"),
-            Op::Unary(_) if ty.scalar() == Some(Scalar::Bool) => {
-                self.operands(inst)?.remove(0).prefixed("!")
+        let (op, operands, result) = (module.op(inst), module.operands(inst), module.result(inst));
+        let ty = result.map_or(Type::INVALID, |result| module.ty(result));
+        match op {
+            Op::Access if module.as_pointer(ty).is_none() => self.access(inst),
+            Op::Access if result.is_some_and(|pointer| is_component(module, pointer)) => {
+                self.locate(inst);
+                self.refuse("a pointer to one lane of a vector")
             }
-            Op::Unary(_) => self.operands(inst)?.remove(0).prefixed("~"),
-            Op::Construct | Op::Convert => {
-                self.operands(inst).and_then(|parts| self.construct(ty, parts))?
+            Op::Access => {
+                self.push("&");
+                self.access(inst)?;
+                Ok(Level::Unary)
             }
-            Op::Bitcast => call_of(&format!("bitcast<{}>", self.ty(ty)?), self.operands(inst)?),
+            Op::Load => self.place(operands[0]),
+            Op::Let => self.value(operands[0]),
+            Op::Swizzle(lanes) => self.swizzle(operands[0], lanes),
+            Op::Unary(operator @ (UnaryOp::Neg | UnaryOp::Not)) => {
+                self.unary(operator, operands[0], self.guard(op, operands))
+            }
+            Op::Construct => self.construct(ty, operands),
+            Op::Convert => {
+                self.ty(ty)?;
+                self.arguments(operands, self.guard(op, operands))
+            }
+            Op::Bitcast => {
+                self.push("bitcast<");
+                self.ty(ty)?;
+                self.push(">");
+                self.arguments(operands, self.guard(op, operands))
+            }
             Op::Call(callee) => {
-                let name = self.names.function(callee).to_owned();
-                self.call(&name, operands)?
+                self.out.push_str(self.names.function(callee));
+                self.arguments(operands, None)
             }
-            Op::Builtin(function)
-                if function.name().ends_with("Fence") || function == BuiltinFn::Inverse =>
-            {
-                return self.refuse(format_args!("`{function}` here"), module.origin(inst));
-            }
-            Op::Builtin(function) => {
-                if ["subgroup", "quad"].iter().any(|prefix| function.name().starts_with(prefix)) {
-                    self.enables.insert(SUBGROUPS);
-                }
-                call_of(function.name(), self.operands(inst)?)
-            }
-            op => return self.refuse(format_args!("`{}`", op.name()), module.origin(inst)),
-        })
+            Op::Builtin(function) => self.builtin(inst, function),
+            _ => self.refuse(format_args!("`{}`", op.name())),
+        }
     }
 
-    pub(super) fn access(&mut self, access: &Access) -> Written<Expr> {
+    /// The part that an `access` stands for: a value, or a reference.
+    pub(super) fn access(&mut self, inst: Inst) -> Written<Level> {
         let module = self.module;
-        let (base, mut ty) = match module.target(access.base) {
-            Some(pointer) => (self.place(access.base)?, pointer.pointee),
-            None => (self.value(access.base)?, module.ty(access.base)),
-        };
-        let mut text = base.within(Level::Primary);
-        for &index in &access.indices {
-            let known = module.as_index(index);
-            text += &match (module.type_kind(ty), known) {
-                (TypeKind::Struct, Some(member)) => format!(
-                    ".{}",
-                    self.names.members[ty]
-                        [member as usize + usize::from(has_leading_gap(module, ty))]
-                ),
-                (TypeKind::Vector(..), Some(lane)) => {
-                    [".x", ".y", ".z", ".w"][lane as usize].to_owned()
-                }
-                (_, Some(element)) if module.name(index).is_none() => format!("[{element}]"),
-                _ => format!("[{}]", self.value(index)?.text),
-            };
-            if has_wide_stride(module, ty) {
-                text += &format!(".{}", self.names.members[ty][0]);
-            }
-            ty = module.element_type(ty, known.unwrap_or(0)).unwrap_or(Type::INVALID);
+        let (base, indices) = (module.operands(inst)[0], &module.operands(inst)[1..]);
+        let mut ty = module.ty(base);
+        if let Some(pointer) = module.target(base) {
+            self.enclosed(Level::Primary, |writer| writer.place(base))?;
+            ty = pointer.pointee;
+        } else {
+            self.within(base, Level::Primary)?;
         }
-        Ok(Expr::primary(text))
+        for &index in indices {
+            let part = self.step(ty, index, |writer| writer.index(inst, index))?;
+            if has_wide_stride(module, ty) {
+                self.push(".");
+                self.out.push_str(&self.names.members[ty][0]);
+            }
+            ty = part;
+        }
+        Ok(Level::Primary)
+    }
+
+    fn unary(&mut self, operator: UnaryOp, operand: Value, guard: Option<Guard>) -> Written<Level> {
+        let module = self.module;
+        let is_bool = module.ty(operand).scalar() == Some(Scalar::Bool);
+        self.push(match operator {
+            UnaryOp::Neg => "-",
+            _ if is_bool => "!",
+            _ => "~",
+        });
+        // `--x` would be a decrement.
+        let is_repeated = match self.spelled(operand) {
+            Some(def) => [Op::Unary(operator), Op::Let].contains(&module.op(def)),
+            None => operator == UnaryOp::Neg && module.is_constant(operand),
+        };
+        let limit = if is_repeated { Level::Primary } else { Level::Unary };
+        self.enclosed(limit, |writer| writer.guarded(&[operand], 0, guard))?;
+        Ok(Level::Unary)
+    }
+
+    pub(super) fn not(&mut self, condition: Value) -> Written<Level> {
+        let Some(literal) = self.module.as_literal(condition) else {
+            return self.unary(UnaryOp::Not, condition, None);
+        };
+        self.push(if literal.is_zero() { "true" } else { "false" });
+        Ok(Level::Primary)
     }
 
     /// The scalar that an operand repeats in each lane, where WGSL would repeat it by itself.
@@ -217,50 +213,43 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn binary_operands(&mut self, binary: Binary) -> Written<[Expr; 2]> {
-        let mut operands = [binary.lhs, binary.rhs];
-        match operands.map(|operand| self.splatted(binary, operand)) {
-            [_, Some(scalar)] => operands[1] = scalar,
-            [Some(scalar), None] => operands[0] = scalar,
-            [None, None] => {}
+    /// The values to write on each side of an operator.
+    pub(super) fn sides(&self, binary: Binary) -> ([Value; 2], Option<Guard>) {
+        let mut sides = [binary.lhs, binary.rhs];
+        if let Some(scalar) = self.splatted(binary, binary.rhs) {
+            sides[1] = scalar;
+        } else if let Some(scalar) = self.splatted(binary, binary.lhs) {
+            sides[0] = scalar;
         }
-        let mut texts = self.guarded(Op::Binary(binary.operator), &operands)?;
-        // naga would leave a bare number abstract here.
-        if binary.operator.is_shift()
-            && self.module.ty(binary.lhs) == Type::I32
-            && texts[0].text.parse::<i32>().is_ok()
-        {
-            texts[0].text.push('i');
-        }
-        Ok([texts.remove(0), texts.remove(0)])
+        (sides, self.guard(Op::Binary(binary.operator), &sides))
     }
 
-    fn binary(&mut self, binary: Binary) -> Written<Expr> {
-        let [lhs, rhs] = self.binary_operands(binary)?;
+    fn binary(&mut self, binary: Binary) -> Written<Level> {
+        let module = self.module;
+        let (sides, guard) = self.sides(binary);
         // At module scope, naga evaluates only these for `bool`.
-        let is_logic =
-            self.module.is_global(binary.result) && self.module.ty(binary.lhs) == Type::BOOL;
-        let symbol = match symbol(binary.operator) {
-            "&" if is_logic => "&&",
-            "|" if is_logic => "||",
-            symbol => symbol,
+        let is_logic = module.ty(binary.lhs) == Type::BOOL && module.is_global(binary.result);
+        let operator = match binary.operator {
+            BinaryOp::BitAnd if is_logic => Operator::AND,
+            BinaryOp::BitOr if is_logic => Operator::OR,
+            other => self.operator(other)?,
         };
-        Ok(lhs.infix(symbol, rhs))
-    }
-
-    fn short_circuit(&mut self, circuit: ShortCircuit) -> Written<Expr> {
-        let (lhs, symbol) = match circuit.is_or {
-            true => (self.negated(circuit.condition)?, "||"),
-            false => (self.value(circuit.condition)?, "&&"),
+        // naga would leave a bare number abstract here.
+        let needs_suffix = binary.operator.is_shift()
+            && guard.is_none_or(|guard| guard.position != 0)
+            && is_bare_integer(module, binary.lhs);
+        let lhs = |writer: &mut Self| {
+            let level = writer.guarded(&sides, 0, guard)?;
+            writer.push(if needs_suffix { "i" } else { "" });
+            Ok(level)
         };
-        Ok(lhs.infix(symbol, self.value(circuit.rhs)?))
+        self.infix(lhs, operator, |writer| writer.guarded(&sides, 1, guard))
     }
+}
 
-    pub(super) fn negated(&mut self, condition: Value) -> Written<Expr> {
-        match (self.plan.inlined::<Unary>(condition), self.module.as_literal(condition)) {
-            (Some(not), _) => self.value(not.operand),
-            (_, Some(literal)) => Ok(Expr::primary(literal.is_zero().to_string())),
-            _ => Ok(self.value(condition)?.prefixed("!")),
-        }
-    }
+/// Whether a value is written as digits without a suffix.
+fn is_bare_integer(module: &Module, value: Value) -> bool {
+    module.ty(value) == Type::I32
+        && module.name(value).is_none()
+        && module.as_literal(value).is_some_and(|literal| literal != i32::MIN.into())
 }

@@ -1,22 +1,41 @@
 //! Writing WGSL that a person would want to read.
 
+mod builtins;
 mod constants;
 mod declarations;
 mod expressions;
 mod names;
 mod padding;
+mod stage_io;
 mod statements;
+mod templates;
 mod types;
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
-use shaderpass_passes::ExpandGlslBuiltins;
+use shaderpass_passes::__queries::first_precise_float;
+use shaderpass_passes::{
+    AlignUniformBuffers, ExpandGlslBuiltins, MergeComponents, MovedResource, SeparateBindings,
+};
 use shaderpass_runtime::Diagnostic;
+use shaderpass_runtime::pipeline::BuildError;
 use shaderpass_runtime::prelude::*;
 
 use super::SUBGROUPS;
-use crate::print::inlining::{Plan, Rules};
-use crate::print::{indent, names::Names};
+use crate::print::inlining::Rules;
+use crate::print::precedence::Level;
+use crate::print::{Language, Printer, Written};
+
+/// The passes after which the writer only prints.
+static LOWERING: LazyLock<Result<Pipeline, BuildError>> = LazyLock::new(|| {
+    Pipeline::builder()
+        .pass(MergeComponents::new())
+        .pass(SeparateBindings::new())
+        .pass(AlignUniformBuffers::new())
+        .pass(ExpandGlslBuiltins::new())
+        .build()
+});
 
 /// Options for [`write_with`].
 #[derive(Clone, Debug, Default)]
@@ -27,6 +46,17 @@ pub struct WriteOptions {
     pub enable_subgroups: Option<bool>,
 }
 
+/// WGSL, and what its host must know.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The shader.
+    pub text: String,
+    /// The resources that shared a binding, which WGSL does not allow. A comment in the text says
+    /// so too.
+    pub moved: Vec<MovedResource>,
+}
+
 /// Writes a module as WGSL. What WGSL cannot express is an error that names it.
 pub fn write(module: &Module) -> Result<String, Diagnostic> {
     write_with(module, &WriteOptions::default())
@@ -34,83 +64,156 @@ pub fn write(module: &Module) -> Result<String, Diagnostic> {
 
 /// [`write()`], with options.
 pub fn write_with(module: &Module, options: &WriteOptions) -> Result<String, Diagnostic> {
+    // The verdict is kept, and so serves the next call too.
     module.validate()?;
-    let is_lowered = |&var: &Value| {
-        module
-            .target(var)
-            .is_some_and(|to| matches!(to.space, AddressSpace::Input | AddressSpace::Output))
-    };
-    if let Some(var) = module.globals().into_iter().find(is_lowered).and_then(|var| module.def(var))
-    {
-        let fault = module
-            .diagnose(var, "WGSL cannot express input and output variables (ShaderIoVariables)");
-        return Err(fault.note("leave out `shader_io_spirv`, or write the result as IR"));
-    }
-    let (module, _) =
-        &Pipeline::builder().pass(ExpandGlslBuiltins::new()).build()?.transform(module.clone())?;
+    Ok(write_owned(module.clone(), options)?.text)
+}
+
+/// [`write_with`], with what the host must know. It saves a copy of a module that is needed no
+/// longer.
+///
+/// ```
+/// # use shaderpass_formats::wgsl;
+/// let module = "sir 1
+///     @group(0) @binding(3) %image: texture_2d<f32> = var
+///     @group(0) @binding(3) %smoothly: sampler = var
+///     @fragment fn paint(@location(0) %uv: vec2f) -> @location(0) vec4f {
+///         %color: vec4f = textureSample %image, %smoothly, %uv
+///         return %color
+///     }".parse()?;
+/// let output = wgsl::write_owned(module, &wgsl::WriteOptions::default())?;
+/// assert_eq!(output.moved[0].to.binding, 4);
+/// assert!(output.text.contains("@group(0) @binding(4) var smoothly: sampler;"));
+/// # Ok::<(), shaderpass_runtime::Diagnostic>(())
+/// ```
+pub fn write_owned(module: Module, options: &WriteOptions) -> Result<Output, Diagnostic> {
+    module.validate()?;
+    refuse_io_variables(&module)?;
+    let (module, report) = &LOWERING.as_ref().map_err(BuildError::clone)?.transform(module)?;
+    let moved = report.result::<SeparateBindings>().cloned().unwrap_or_default();
 
     let renamed_results = types::results_to_name(module);
     let needs_statement =
         &|inst| module.result(inst).is_some_and(|it| renamed_results[module.ty(it)]);
-    let mut writer = Writer {
-        module,
-        plan: Plan::new(module, Rules { is_ordered: true, has_pointers: true, needs_statement }),
-        names: names::choose(module, &renamed_results),
-        renamed_results: &renamed_results,
-        enables: BTreeSet::new(),
-        out: String::new(),
-        depth: 0,
-        preamble: None,
-    };
-    let body = writer.declarations()?;
+    let rules = Rules { is_ordered: true, has_pointers: true, needs_statement };
+    let language =
+        Wgsl { renamed_results: renamed_results.clone(), enables: BTreeSet::new(), preamble: None };
+    let mut writer = Printer::new(module, rules, names::choose(module, &renamed_results), language);
+    writer.refuse_precise_values()?;
+    writer.declarations(&moved)?;
 
-    let mut enables = writer.enables;
-    let is_needed = enables.remove(SUBGROUPS);
-    enables.extend(module.extensions().iter().map(String::as_str));
-    match options.enable_subgroups {
-        Some(true) if is_needed => enables.insert(SUBGROUPS),
-        Some(_) => enables.remove(SUBGROUPS),
-        None => false,
-    };
-    let mut header = String::new();
-    for name in enables {
-        header += &format!("enable {};\n", names::checked_word(module, name)?);
+    let mut text = writer.out;
+    let mut header = directives(module, writer.language.enables, options)?;
+    if !header.is_empty() && !text.is_empty() {
+        header.push('\n');
     }
-    for filter in module.diagnostic_filters(None) {
-        header += &format!("{};\n", declarations::diagnostic(module, filter)?);
-    }
-    let gap = if header.is_empty() || body.is_empty() { "" } else { "\n" };
-    Ok(header + gap + &body)
+    text.insert_str(0, &header);
+    Ok(Output { text, moved })
 }
 
-type Written<T> = Result<T, Diagnostic>;
+fn refuse_io_variables(module: &Module) -> Written {
+    for var in module.globals() {
+        let space = module.target(var).map(|to| to.space);
+        if let (Some(AddressSpace::Input | AddressSpace::Output), Some(def)) =
+            (space, module.def(var))
+        {
+            return Err(module
+                .diagnose(def, "WGSL cannot express input and output variables (ShaderIoVariables)")
+                .note("leave out `shader_io_spirv`, or write the result as IR"));
+        }
+    }
+    Ok(())
+}
 
-struct Writer<'a> {
+/// The lines at the top. `enables` are the extensions that the rest needs.
+fn directives<'a>(
     module: &'a Module,
-    plan: Plan<'a>,
-    names: Names<'a>,
+    mut enables: BTreeSet<&'a str>,
+    options: &WriteOptions,
+) -> Written<String> {
+    let needs_subgroups = enables.remove(SUBGROUPS);
+    enables.extend(module.extensions().iter().map(String::as_str));
+    if let Some(is_wanted) = options.enable_subgroups {
+        enables.remove(SUBGROUPS);
+        if is_wanted && needs_subgroups {
+            enables.insert(SUBGROUPS);
+        }
+    }
+    let mut lines = String::new();
+    for name in enables {
+        lines += &format!("enable {};\n", names::checked_word(module, name)?);
+    }
+    for filter in module.diagnostic_filters(None) {
+        lines += &format!("{};\n", declarations::diagnostic(module, filter)?);
+    }
+    Ok(lines)
+}
+
+type Writer<'a> = Printer<'a, Wgsl>;
+
+struct Wgsl {
     /// The results of builtins that need a struct of their own, since WGSL cannot name them.
-    renamed_results: &'a Table<Type, bool>,
+    renamed_results: Table<Type, bool>,
     /// The extensions that the text so far needs.
-    enables: BTreeSet<&'a str>,
-    out: String,
-    depth: usize,
+    enables: BTreeSet<&'static str>,
     /// In a function: the declarations to put at its top.
     preamble: Option<String>,
 }
 
-impl Writer<'_> {
-    fn line(&mut self, text: impl AsRef<str>) {
-        indent(&mut self.out, self.depth);
-        self.out.push_str(text.as_ref());
-        self.out.push('\n');
+impl Language for Wgsl {
+    const REFUSAL: &'static str = "WGSL cannot express";
+    const CONDITION: [&'static str; 2] = ["", ""];
+
+    fn value(writer: &mut Writer<'_>, value: Value) -> Written<Level> {
+        writer.spell(value)
     }
 
-    fn refuse<T>(&self, what: impl std::fmt::Display, origin: Origin) -> Written<T> {
-        Err(Diagnostic::new(format!("WGSL cannot express {what}")).at(
-            self.module.source(),
-            origin,
-            "",
-        ))
+    fn not(writer: &mut Writer<'_>, condition: Value) -> Written<Level> {
+        writer.not(condition)
+    }
+
+    fn simple(writer: &mut Writer<'_>, inst: Inst) -> Written {
+        writer.simple(inst)
+    }
+
+    fn is_silent(_: &Module, _: Inst) -> bool {
+        false
+    }
+
+    fn zero(writer: &mut Writer<'_>, ty: Type) -> Written<Level> {
+        writer.construct(ty, &[])
+    }
+
+    fn break_if(writer: &mut Writer<'_>, condition: Value) -> Written {
+        writer.push("break if ");
+        writer.within(condition, Level::Argument)
+    }
+
+    fn switch(writer: &mut Writer<'_>, inst: Inst, selector: Value) -> Written {
+        writer.switch(inst, selector)
+    }
+
+    fn repeat(writer: &mut Writer<'_>, the_loop: Loop, counter: Option<Inst>) -> Written {
+        writer.repeat(the_loop, counter)
+    }
+}
+
+impl Writer<'_> {
+    fn enable(&mut self, extension: &'static str) {
+        self.language.enables.insert(extension);
+    }
+
+    /// What `write` appends, as a string of its own.
+    fn apart<T>(&mut self, write: impl FnOnce(&mut Self) -> Written<T>) -> Written<String> {
+        let start = self.out.len();
+        write(self)?;
+        Ok(self.out.split_off(start))
+    }
+
+    /// WGSL lets a compiler fuse and reorder any arithmetic.
+    fn refuse_precise_values(&mut self) -> Written {
+        let Some(inst) = first_precise_float(self.module) else { return Ok(()) };
+        self.locate(inst);
+        self.refuse("`precise` arithmetic (NoContraction)")
     }
 }

@@ -1,7 +1,9 @@
 //! What WGSL allows as a name.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
@@ -15,6 +17,14 @@ const WGSL: Lexicon = Lexicon {
     calls_builtins_by_name: true,
     members_hide_types: false,
 };
+
+/// The keywords and the reserved words.
+static RESERVED: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| include_str!("reserved.txt").split_whitespace().collect());
+
+/// The names of the types that are neither scalars nor have a shape in their name.
+static TYPE_WORDS: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| include_str!("type_words.txt").split_whitespace().collect());
 
 /// `renamed_results` marks the results of builtins that need a struct of their own.
 pub fn choose<'a>(module: &'a Module, renamed_results: &Table<Type, bool>) -> Names<'a> {
@@ -32,33 +42,17 @@ pub fn choose<'a>(module: &'a Module, renamed_results: &Table<Type, bool>) -> Na
 
 /// Whether the writer may use a word for a type anywhere, so that nothing may shadow it.
 fn is_type_word(word: &str) -> bool {
-    const WORDS: &[&str] = &[
-        "array",
-        "atomic",
-        "bitcast",
-        "ptr",
-        "sampler",
-        "sampler_comparison",
-        "binding_array",
-        "acceleration_structure",
-        "ray_query",
-        "RayDesc",
-        "RayIntersection",
-    ];
-    let stem = word
-        .strip_suffix(['i', 'u', 'f', 'h'])
-        .filter(|stem| stem.ends_with(['2', '3', '4']))
-        .unwrap_or(word);
-    let is_family = ["vec", "mat", "texture_"].iter().any(|prefix| word.starts_with(prefix));
-    Scalar::from_name(word).is_some()
-        || WORDS.contains(&word)
-        || is_family && naga::keywords::wgsl::BUILTIN_IDENTIFIER_SET.contains(stem)
+    let is_shaped = matches!(
+        word.strip_suffix(['i', 'u', 'f', 'h']).unwrap_or(word).as_bytes(),
+        [b'v', b'e', b'c', b'2'..=b'4'] | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4']
+    );
+    is_shaped || Scalar::from_name(word).is_some() || TYPE_WORDS.contains(word)
 }
 
 /// Whether the writer may use a word in a type at module scope.
 fn is_enumerant(word: &str) -> bool {
     AccessMode::from_name(word).is_some()
-        || TexelFormat::from_name(word).is_some()
+        || TexelFormat::from_name(word).is_some_and(|format| !format.is_unknown())
         || AddressSpace::from_name(word)
             .is_some_and(|space| !matches!(space, AddressSpace::Input | AddressSpace::Output))
 }
@@ -74,7 +68,7 @@ fn identifier(name: &str) -> Cow<'_, str> {
     if !starts_well(&name) {
         name = format!("v{name}").into();
     }
-    if naga::keywords::wgsl::RESERVED_SET.contains(&name) {
+    if RESERVED.contains(&*name) {
         name.to_mut().push('_');
     }
     name

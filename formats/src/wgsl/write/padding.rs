@@ -14,6 +14,7 @@ pub fn has_leading_gap(module: &Module, ty: Type) -> bool {
 }
 
 /// The members that are written for a struct, or for the element of an array with a wide stride.
+/// The one that fills a leading gap is last, so that the others keep their numbers.
 pub fn written_members(module: &Module, ty: Type) -> Vec<Member> {
     let sized = |name, ty, size| {
         let mut member = Member::new(name, ty);
@@ -32,10 +33,8 @@ pub fn written_members(module: &Module, ty: Type) -> Vec<Member> {
         }
     }
     if let Some(gap) = module.offset_of(ty, 0).filter(|&gap| gap > 0) {
-        members.insert(
-            0,
-            sized("padding", if gap.is_multiple_of(4) { Type::U32 } else { Type::F16 }, gap),
-        );
+        let ty = if gap.is_multiple_of(4) { Type::U32 } else { Type::F16 };
+        members.push(sized("padding", ty, gap));
     }
     members
 }

@@ -1,5 +1,7 @@
 //! Copying the body of a function: into another, or in place of a call.
 
+mod leave;
+
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Block, Call, Function, Inst, Module, Op, Position, Value};
@@ -26,8 +28,11 @@ impl Module {
     ) -> Vec<Inst> {
         assert!(self.blocks[place.0].function != Some(from), "cannot copy a body into itself");
         self.revision.touch();
-        let mut values: FxHashMap<_, _> =
-            self.params(from).into_iter().zip(arguments.iter().copied()).collect();
+        let mut values = FxHashMap::default();
+        for (param, &argument) in self.params(from).into_iter().zip(arguments) {
+            self.keep_precise(param, argument);
+            values.insert(param, argument);
+        }
         let mut places = FxHashMap::from_iter([(self.body(from), place)]);
         let (mut insts, mut operands) =
             (self.walk(self.body(from)).collect::<Vec<_>>(), Vec::new());
@@ -40,6 +45,7 @@ impl Module {
             places.entry(block).and_modify(|place| place.1 = Some(copy));
             if let Some((old, new)) = result.zip(self.result(copy)) {
                 self.values[new].name = self.values[old].name;
+                self.copy_precision(old, new);
                 values.insert(old, new);
             }
             if self.op(inst) == Op::Switch {
@@ -90,6 +96,7 @@ impl Module {
             }
         };
         if let Some((old, new)) = result.zip(value) {
+            self.keep_precise(old, new);
             self.substitute(old, new);
             self.move_name(old, new);
         }
@@ -98,28 +105,24 @@ impl Module {
         copies
     }
 
-    /// Turns returns into breaks. Where one must leave inner loops and switches, a flag takes it on.
+    /// Turns returns into jumps out of the wrapper, which first store their value in the slot.
     fn break_from(&mut self, wrapper: Inst, exits: &[Inst], slot: Option<Value>) {
-        let (mut flag, mut is_checked) = (None, rustc_hash::FxHashSet::default());
+        let mut blocks = Vec::new();
         for &exit in exits {
-            let (block, value) = (self.block_of(exit), self.operands(exit).first().copied());
-            let crossed: Vec<_> = self
-                .owners(exit)
-                .take_while(|&it| it != wrapper)
-                .filter(|&it| self.op(it) != Op::If)
-                .collect();
-            self.remove(exit);
-            let b = self.at_end(block);
-            slot.zip(value).into_iter().for_each(|(slot, value)| b.store(slot, value));
-            if !crossed.is_empty() {
-                let flag =
-                    *flag.get_or_insert_with(|| b.before(wrapper, || b.var("returned", false)));
-                b.store(flag, true);
-                for inner in crossed.into_iter().take_while(|&inner| is_checked.insert(inner)) {
-                    b.at(Position::After(inner), || b.if_then(b.load(flag), || b.break_()));
-                }
+            if let (Some(slot), Some(&value)) = (slot, self.operands(exit).first()) {
+                self.before(exit).store(slot, value);
             }
-            b.break_();
+            blocks.push(self.block_of(exit));
+            self.remove(exit);
+        }
+        self.leave(wrapper, &blocks, "returned", None);
+    }
+
+    /// Makes the value that takes the place of a `precise` one precise too. Relaxed precision is
+    /// not passed on, since the value may have other users.
+    fn keep_precise(&mut self, old: Value, new: Value) {
+        if self.is_precise(old) && !self.is_constant(new) && !self.is_global(new) {
+            self.edit_attributes(new, |attributes| attributes.precise = true);
         }
     }
 }
