@@ -3,10 +3,9 @@
 #[cfg(feature = "naga31")]
 mod export;
 mod import;
-#[cfg(any(feature = "glsl", feature = "wgsl"))]
+#[cfg(feature = "glsl")]
 pub mod nesting;
 pub mod tables;
-pub mod wgsl_text;
 
 use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,11 +36,11 @@ pub fn origin(span: naga::Span) -> Origin {
 
 /// How naga refuses a parameter that points into a buffer or workgroup memory, which WGSL allows.
 /// By then it has checked all but the bodies of functions, which our validator checks too.
-#[cfg(any(feature = "glsl", feature = "spirv", feature = "wgsl"))]
+#[cfg(any(feature = "glsl", feature = "spirv"))]
 const POINTER_PARAMETER: &str = "which can't be passed into functions.";
 
 /// Parses with one of naga's readers, and imports the result.
-#[cfg(any(feature = "glsl", feature = "spirv", feature = "wgsl"))]
+#[cfg(any(feature = "glsl", feature = "spirv"))]
 pub fn read(
     source: Source,
     size: usize,

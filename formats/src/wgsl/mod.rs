@@ -13,7 +13,7 @@
 mod read;
 mod write;
 
-pub use read::{read, read_named};
+pub use read::{check, read, read_named, read_with};
 pub use write::*;
 
 /// The extension that browsers demand for subgroup functions, and that naga refuses to hear of.

@@ -32,6 +32,7 @@ fn f(n: u32, p: ptr<function, u32>) {
     }
     switch n {
         case 1u, 2u: {
+            return;
         }
         case 3u, default: {
             if n > 5u {

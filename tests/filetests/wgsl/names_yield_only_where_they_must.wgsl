@@ -12,7 +12,8 @@ var<private> other: f32;
 
 fn f(other: f32, step: f32) -> f32 {
     let before = level;
-    let min_1 = min(other, step);
+    let level_1 = other;
+    let min_1 = min(level_1, step);
     _ = min_1 + before;
     return level;
 }
