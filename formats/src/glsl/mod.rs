@@ -1,37 +1,44 @@
-//! GLSL, in the Vulkan dialect of versions 440 to 460.
+//! GLSL for Vulkan, desktop and ES: vertex, fragment and compute shaders.
 
-mod refusals;
-mod structs;
-mod tokens;
+mod read;
 
-use naga::front::glsl;
-use shaderpass_runtime::ir::{Source, Stage};
+use shaderpass_runtime::ir::Stage;
 use shaderpass_runtime::{Diagnostic, Module};
 
-use crate::via_naga::{self, Dialect};
+use crate::ReadOptions;
 
 /// Reads and validates a GLSL shader of this stage.
 pub fn read(source: &str, stage: Stage) -> Result<Module, Diagnostic> {
     read_named("<glsl>", source, stage)
 }
 
-/// [`read`], with the name that messages call the shader.
+/// [`read()`], with the name that messages call the shader.
 pub fn read_named(name: &str, source: &str, stage: Stage) -> Result<Module, Diagnostic> {
-    let text = source.strip_prefix('\u{feff}').unwrap_or(source);
-    via_naga::read(Source::text(name, text), text.len(), Dialect::Khronos, |source| {
-        tokens::check_limits(text, source)?;
-        let stage = via_naga::tables::STAGES.to_naga(stage);
-        let stage = stage.ok_or_else(|| Diagnostic::new("GLSL cannot be read for this stage"))?;
-        glsl::Frontend::default().parse(&stage.into(), text).map_err(|all| {
-            let mut errors = all
-                .errors
-                .iter()
-                .map(|error| (error.kind.to_string(), via_naga::origin(error.meta)));
-            let (message, place) = errors.next().unwrap_or_default();
-            let first = Diagnostic::new(message).at(Some(source), place, "");
-            refusals::known_cause(text, source).unwrap_or_else(|| {
-                errors.fold(first, |all, (message, place)| all.at(Some(source), place, &message))
-            })
-        })
-    })
+    let options = ReadOptions { stage: Some(stage), ..ReadOptions::default() };
+    read_with(name, source, &options).map(|(module, _)| module)
+}
+
+/// [`read_named`], with macros and includes. It also returns the warnings.
+///
+/// ```
+/// # extern crate shaderpass_formats as shaderpass;
+/// use shaderpass::{Includes, ReadOptions, glsl};
+///
+/// let mut options = ReadOptions::default();
+/// options.defines.push(("SIZE".into(), "64".into()));
+/// options.includes = Some(Includes::new(|path, _from| match path {
+///     "size.h" => Ok((path.into(), "layout(local_size_x = SIZE) in;".into())),
+///     _ => Err("there is no such file".into()),
+/// }));
+/// let source = "#version 450\n#include \"size.h\"\nvoid main() {}";
+/// let (module, warnings) = glsl::read_with("empty.comp", source, &options).unwrap();
+/// assert!(module.to_string().contains("@workgroup_size(64u, 1u, 1u)"));
+/// assert!(warnings.is_empty());
+/// ```
+pub fn read_with(
+    name: &str,
+    source: &str,
+    options: &ReadOptions,
+) -> Result<(Module, Vec<Diagnostic>), Diagnostic> {
+    read::read(name, source, options)
 }
