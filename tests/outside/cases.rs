@@ -154,8 +154,8 @@ fn every_case_computes_its_words_from_our_hlsl() {
         |_| true,
         |case, expected| {
             [case.read()?, case.after_four_passes("[1, 3]")?].iter().try_for_each(|module| {
-                let output =
-                    hlsl::write_with(module, &<_>::default()).map_err(|error| error.to_string())?;
+                let output = hlsl::write_with(module, &hlsl::WriteOptions::default())
+                    .map_err(|error| error.to_string())?;
                 let mut buffer = vec![zeroed_buffer()];
                 slang::run(&output, "main", 2, &mut buffer)?;
                 check_words(&buffer[0].words(), expected)

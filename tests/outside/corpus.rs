@@ -9,7 +9,9 @@ use shaderpass_formats::naga31;
 
 use crate::checkers::{naga_spirv, spirv_val, tint};
 use crate::layouts::{check_same_layouts, read_again};
-use crate::shaders::{Shader, check_all, corpus_path, four_passes, options_for, tally};
+use crate::shaders::{
+    Shader, check_all, corpus_path, four_passes, known_cause, options_for, tally,
+};
 
 /// A sample of each folder of the corpus, or all of it with `SHADERPASS_FULL=1`.
 pub static CORPUS: LazyLock<Vec<Shader>> = LazyLock::new(|| {
@@ -23,6 +25,20 @@ pub static CORPUS: LazyLock<Vec<Shader>> = LazyLock::new(|| {
 
 /// Some locations go and some stay.
 const KEPT: &str = "[0, 2]";
+
+const NOT_IN_OUR_SPIRV: &[&str] =
+    &["does not support external textures", "does not support ray queries"];
+
+/// What the corpus holds and the HLSL writer refuses by name.
+pub const NOT_IN_OUR_HLSL: &[&str] = &[
+    "does not support `sqrt` of an `f64`",
+    "does not support a binding array whose registers reach the next binding",
+    "does not support arithmetic on an `atomic<f32>`",
+    "does not support external textures",
+    "does not support ray queries",
+    "does not support the builtin `draw_index`",
+    "does not support the builtin `point_size`",
+];
 
 fn check_corpus<R: Send>(check: impl Fn(&Shader) -> Result<R, String> + Sync) -> Vec<R> {
     check_all(&CORPUS, |shader| &shader.path, check)
@@ -42,11 +58,11 @@ fn the_five_passes_leave_ir_that_parses_back_and_that_they_change_no_further() {
     let layouts = ["variables", "blocks"]
         .map(|layout| format!("shader_io_spirv(layout={layout})").parse::<Pipeline>().unwrap());
     let run_twice = |pipeline: &Pipeline, module: &mut Module| {
-        let mut run = || pipeline.run(module).map_err(|error| error.to_string());
-        match (run()?, run()?.changed()) {
-            (_, true) => Err(format!("a second run of `{pipeline}` changed it")),
-            _ => check_round_trip(module),
+        pipeline.run(module).map_err(|error| error.to_string())?;
+        if pipeline.run(module).map_err(|error| error.to_string())?.changed() {
+            return Err(format!("a second run of `{pipeline}` changed it"));
         }
+        check_round_trip(module)
     };
     let checked = check_corpus(|shader| {
         let mut module = shader.read()?;
@@ -57,74 +73,62 @@ fn the_five_passes_leave_ir_that_parses_back_and_that_they_change_no_further() {
     println!("{} shaders", checked.len());
 }
 
-/// Our WGSL for a shader, or `None` for SPIR-V or GLSL with something that WGSL cannot express.
-fn to_wgsl(shader: &Shader) -> Result<Option<String>, String> {
-    match wgsl::write(&shader.after_four_passes(KEPT)?) {
-        Err(error)
-            if shader.format != Format::Wgsl
-                && error.message().starts_with("WGSL cannot express") =>
-        {
-            println!("{}: {}", shader.path.display(), error.message());
-            Ok(None)
-        }
-        written => written.map(Some).map_err(|error| error.to_string()),
+/// What SPIR-V and GLSL of the corpus hold, and WGSL cannot express.
+const INEXPRESSIBLE: &[&str] =
+    &["cannot express a `texture_storage_1d_array", "cannot express the builtin `point_size`"];
+
+/// Why Tint may refuse WGSL that is made from SPIR-V or GLSL.
+const NOT_IN_BROWSERS: &[&str] = &[];
+
+/// These sample in non-uniform control flow as they are, which only WGSL forbids.
+const NOT_UNIFORM: &[&str] = &[];
+
+/// Our WGSL for a shader, once naga has read it again, or the reason why there is none.
+fn to_wgsl(shader: &Shader) -> Result<Result<String, &'static str>, String> {
+    let ours = match wgsl::write(&shader.after_four_passes(KEPT)?) {
+        Ok(ours) => ours,
+        Err(error) if shader.format == Format::Wgsl => return Err(error.to_string()),
+        Err(error) => return known_cause(error, INEXPRESSIBLE).map(Err),
+    };
+    let again = read_again(&ours)?;
+    if shader.format == Format::Wgsl {
+        check_same_layouts(&shader.read_by_naga()?, &again)?;
     }
+    Ok(Ok(ours))
 }
 
 #[test]
 #[ignore = "needs the corpus, spirv-as and Tint"]
 fn naga_and_tint_accept_our_wgsl() {
-    let outputs = check_corpus(|shader| {
-        let Some(ours) = to_wgsl(shader)? else { return Ok(None) };
-        let again = read_again(&ours)?;
-        if shader.format == Format::Wgsl {
-            check_same_layouts(&shader.read_by_naga()?, &again)?;
-        }
-        Ok(Some(ours))
-    });
-    let pairs =
-        CORPUS.iter().zip(&outputs).filter_map(|(shader, ours)| Some((shader, ours.as_deref()?)));
-    let (from_wgsl, others): (Vec<_>, Vec<_>) =
-        pairs.partition(|(shader, _)| shader.format == Format::Wgsl);
-
-    let of_sources = tint(&from_wgsl.iter().map(|(shader, _)| shader.text()).collect::<Vec<_>>());
-    let accepted: Vec<_> = from_wgsl
-        .iter()
-        .zip(of_sources)
-        .filter(|(_, error)| error.is_none())
-        .map(|(pair, _)| pair)
-        .collect();
-    let verdicts: Vec<_> = accepted
-        .iter()
-        .zip(tint(&accepted.iter().map(|pair| pair.1).collect::<Vec<_>>()))
-        .collect();
-    check_all(
-        &verdicts,
-        |((shader, _), _)| &shader.path,
-        |(_, error)| error.clone().map_or(Ok(()), Err),
-    );
-    println!(
-        "{} WGSL files, of which Tint accepts {} before and after",
-        from_wgsl.len(),
-        accepted.len()
-    );
-
-    // No source says what Tint should make of these, so they are only counted.
-    let verdicts = tint(&others.iter().map(|pair| pair.1).collect::<Vec<_>>());
-    for ((shader, _), error) in others.iter().zip(&verdicts) {
-        error.iter().for_each(|error| {
-            println!(
-                "{}: Tint: {}",
-                shader.path.display(),
-                error.lines().next().unwrap_or_default()
-            )
-        });
+    let outputs = check_corpus(to_wgsl);
+    tally("are not written, for", outputs.iter().filter_map(|output| output.clone().err()));
+    let mut shaders = Vec::new();
+    // For each shader, its source and then ours.
+    let mut texts = Vec::new();
+    for (shader, output) in CORPUS.iter().zip(&outputs) {
+        let Ok(ours) = output else { continue };
+        shaders.push(shader);
+        texts.extend([if shader.format == Format::Wgsl { shader.text() } else { "" }, ours]);
     }
-    println!(
-        "{} others, of which Tint accepts {}",
-        others.len(),
-        verdicts.iter().filter(|error| error.is_none()).count()
+    let verdicts = tint(&texts);
+    let judged: Vec<_> = shaders.into_iter().zip(verdicts.as_chunks().0).collect();
+    let outcomes = check_all(
+        &judged,
+        |(shader, _)| &shader.path,
+        |(shader, verdicts)| match verdicts {
+            [_, None] if shader.format == Format::Wgsl => Ok("accepted, from WGSL"),
+            [_, None] => Ok("accepted, from SPIR-V or GLSL"),
+            [Some(_), Some(_)] => Ok("refused, as the source is"),
+            [None, Some(error)] if shader.format == Format::Wgsl => Err(error.clone()),
+            [None, Some(error)] if shader.is_among(NOT_UNIFORM) => {
+                known_cause(error, &["uniform control flow"])
+            }
+            [None, Some(error)] => known_cause(error, NOT_IN_BROWSERS),
+        },
     );
+    let accepted = outcomes.iter().filter(|outcome| outcome.starts_with("accepted")).count();
+    tally("by Tint:", outcomes);
+    assert!(10 * accepted >= 9 * CORPUS.len(), "Tint accepts only {accepted}");
 }
 
 #[test]
@@ -159,29 +163,26 @@ fn our_spirv_is_valid_in_both_io_layouts_and_after_optimize() {
     let outcomes = check_corpus(|shader| {
         let mut module = shader.read()?;
         if module.entry_points().is_empty() {
-            return Ok("no entry point".to_owned());
+            if !shader.read_by_naga()?.entry_points.is_empty() {
+                return Err("its entry points are lost".into());
+            }
+            return Ok("no entry point");
         }
         let mut options = options_for(&module);
         match spirv::write_with(&module, &options) {
-            Err(error) if error.message().contains("does not support") => {
-                return Ok(error.message().to_owned());
-            }
-            written => spirv_val(&written.map_err(|error| error.to_string())?)?,
+            Err(error) => return known_cause(error, NOT_IN_OUR_SPIRV),
+            Ok(words) => spirv_val(&words)?,
         }
         let optimized = spirv::write_with(&shader.after("optimize")?, &options);
         spirv_val(&optimized.map_err(|error| error.to_string())?)?;
         // Then with the other layout, and with all that is off by default.
         five_passes.run(&mut module).map_err(|error| error.to_string())?;
-        (options.flip_y, options.point_size, options.clamp_frag_depth, options.debug_names) =
-            (true, true, true, true);
+        options.flip_y = true;
+        options.point_size = true;
+        options.clamp_frag_depth = true;
+        options.debug_names = true;
         spirv_val(&spirv::write_with(&module, &options).map_err(|error| error.to_string())?)?;
-        Ok("valid".to_owned())
+        Ok("valid")
     });
-    let counts = tally("shaders:", outcomes.iter().map(String::as_str));
-    let allowed = |outcome: &&str| {
-        ["valid", "no entry point", "external textures", "ray queries"]
-            .iter()
-            .any(|end| outcome.ends_with(end))
-    };
-    assert!(counts.keys().all(allowed) && counts.contains_key("valid"));
+    assert!(tally("shaders:", outcomes).contains_key("valid"));
 }

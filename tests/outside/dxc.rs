@@ -8,8 +8,8 @@ use shaderpass::ir::Stage;
 
 use crate::cases::cases;
 use crate::checkers::{run, tool};
-use crate::corpus::CORPUS;
-use crate::shaders::{Shader, check_all, hlsl_options_for, tally};
+use crate::corpus::{CORPUS, NOT_IN_OUR_HLSL};
+use crate::shaders::{Shader, check_all, hlsl_options_for, known_cause, tally};
 
 /// Compiles every entry point of each shader, with one start of DXC, and gives each one's errors.
 pub fn errors(outputs: &[&Output]) -> Vec<Vec<String>> {
@@ -48,19 +48,16 @@ pub fn errors_for(outputs: &[&Output], model: &str) -> Vec<Vec<String>> {
     outputs.iter().map(of_shader).collect()
 }
 
-/// Fails unless DXC compiles all that we write. Returns what we refuse.
-fn check(shaders: &[Shader]) -> Vec<String> {
+/// Fails unless DXC compiles all that we write, and we refuse only for these causes.
+fn check(shaders: &[Shader], causes: &[&'static str]) {
     let written = check_all(
         shaders,
         |shader| &shader.path,
         |shader| {
             let module = shader.read()?;
             match hlsl::write_with(&module, &hlsl_options_for(&module)) {
-                Err(error) if error.message().contains("does not support") => {
-                    println!("{}: {}", shader.path.display(), error.message());
-                    Ok(Err(error.message().to_owned()))
-                }
-                other => other.map(Ok).map_err(|error| error.to_string()),
+                Ok(output) => Ok(Ok(output)),
+                Err(error) => known_cause(error, causes).map(Err),
             }
         },
     );
@@ -83,14 +80,14 @@ fn check(shaders: &[Shader]) -> Vec<String> {
     );
     let entries: usize = accepted.iter().map(|(_, output)| output.entry_points.len()).sum();
     println!("{entries} entry points of {} shaders compile", accepted.len());
-    written.into_iter().filter_map(Result::err).collect()
+    tally("refused:", written.into_iter().filter_map(Result::err));
 }
 
 #[test]
 #[ignore = "needs DXC"]
 fn it_tells_good_from_bad() {
     let module = shaderpass::wgsl::read("@compute @workgroup_size(1) fn main() {}").unwrap();
-    let good = hlsl::write_with(&module, &<_>::default()).unwrap();
+    let good = hlsl::write_with(&module, &hlsl::WriteOptions::default()).unwrap();
     let mut bad = good.clone();
     bad.text += "int first(int all[1]) { return first({1}); }";
     let errors = errors(&[&good, &bad]);
@@ -100,13 +97,11 @@ fn it_tells_good_from_bad() {
 #[test]
 #[ignore = "needs DXC"]
 fn it_compiles_every_case() {
-    assert_eq!(check(&cases()), [""; 0]);
+    check(&cases(), &[]);
 }
 
 #[test]
 #[ignore = "needs the corpus, spirv-as and DXC"]
 fn it_compiles_the_corpus_but_for_named_refusals() {
-    let refusals = check(&CORPUS);
-    tally("refused:", refusals.iter().map(String::as_str));
-    assert!(100 * refusals.len() < CORPUS.len(), "more than 1% are refused");
+    check(&CORPUS, NOT_IN_OUR_HLSL);
 }

@@ -18,7 +18,9 @@ fn check(declarations: &str, body: &str, data: Vec<u32>, expected: &[f32]) {
             @group(0) @binding(1) var<{space}> data: Data;
             @compute @workgroup_size(1) fn main() {{ let one = u32(out[0]); {body} }}"
         );
-        let output = hlsl::write_with(&wgsl::read(&source).unwrap(), &<_>::default()).unwrap();
+        let output =
+            hlsl::write_with(&wgsl::read(&source).unwrap(), &hlsl::WriteOptions::default())
+                .unwrap();
         let out = Resource::new(0, Kind::STORAGE_BUFFER, [1_f32.to_bits(); 16]);
         let mut resources = vec![out, Resource::new(1, kind, data.clone())];
         slang::run(&output, "main", 1, &mut resources).unwrap();
@@ -94,7 +96,8 @@ fn a_store_leaves_padding_untouched() {
         struct Data { m: mat4x3f, items: array<Item, 5> }
         @group(0) @binding(0) var<storage, read_write> data: Data;
         @compute @workgroup_size(1) fn main() { data = Data(); }";
-    let output = hlsl::write_with(&wgsl::read(source).unwrap(), &<_>::default()).unwrap();
+    let output =
+        hlsl::write_with(&wgsl::read(source).unwrap(), &hlsl::WriteOptions::default()).unwrap();
     let mut resources = vec![Resource::new(0, Kind::STORAGE_BUFFER, [u32::MAX; 56])];
     slang::run(&output, "main", 1, &mut resources).unwrap();
     let (kept, half) = (u32::MAX, 0xffff_0000);

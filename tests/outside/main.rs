@@ -14,7 +14,6 @@ mod hlsl_buffers;
 mod lavapipe;
 mod layouts;
 mod random_programs;
-mod refusals;
 mod safety;
 mod same_buffers;
 mod shaders;

@@ -9,7 +9,7 @@ use shaderpass_formats::naga31;
 use crate::checkers::{naga_spirv, spirv_opt, tint};
 use crate::lavapipe::{compute, compute_words, zeroed_buffer};
 use crate::layouts::read_again;
-use crate::shaders::{check_all, four_passes};
+use crate::shaders::{check_all, four_passes, is_full};
 use crate::slang;
 
 const PRELUDE: &str = "
@@ -197,7 +197,11 @@ fn program(seed: u64) -> String {
 #[test]
 #[ignore = "needs lavapipe, spirv-tools, Slang and Tint"]
 fn random_programs_compute_what_naga_alone_makes_of_them() {
-    let count = std::env::var("SHADERPASS_SEEDS").map_or(40, |count| count.parse().unwrap());
+    let count = match std::env::var("SHADERPASS_SEEDS") {
+        Ok(count) => count.parse().unwrap(),
+        Err(_) if is_full() => 40,
+        Err(_) => 6,
+    };
     let programs: Vec<_> =
         (0..count).map(|seed| (PathBuf::from(format!("seed-{seed}")), program(seed))).collect();
     let passes: Pipeline = four_passes("[]").parse().unwrap();
@@ -227,7 +231,7 @@ fn random_programs_compute_what_naga_alone_makes_of_them() {
             };
             let mut module = wgsl::read(source).map_err(|error| error.to_string())?;
             let (in_hlsl, mut buffer) =
-                (hlsl::write_with(&module, &<_>::default()), vec![zeroed_buffer()]);
+                (hlsl::write_with(&module, &hlsl::WriteOptions::default()), vec![zeroed_buffer()]);
             slang::run(&in_hlsl.map_err(|error| error.to_string())?, "main", 2, &mut buffer)?;
             if buffer[0].words() != expected {
                 return Err(format!("HLSL computes other words\n{source}"));

@@ -6,13 +6,30 @@ use shaderpass::prelude::*;
 use shaderpass::{hlsl, spirv};
 
 use crate::checkers::{naga_spirv_for, spirv_val};
-use crate::corpus::CORPUS;
+use crate::corpus::{CORPUS, NOT_IN_OUR_HLSL};
 use crate::lavapipe::{Resource, dispatch, runnable};
-use crate::shaders::{Shader, check_all, hlsl_options_for, options_for, tally};
+use crate::shaders::{Shader, check_all, hlsl_options_for, known_cause, options_for, tally};
 use crate::slang;
 
 /// The length of each runtime-sized array.
 const ELEMENTS: u32 = 16;
+
+/// How Slang fails on HLSL that DXC compiles.
+const SLANG_FAULTS: &[&str] = &[];
+
+/// Their invocations all write one place, so the result depends on the schedule.
+const RACES: &[&str] =
+    &["atomic_i_add_sub.spv", "atomic_load_and_store.spv", "extensions/subgroups.wgsl"];
+
+/// These loop for ever on the seeded buffers. Lavapipe gives up on such a loop, and goes on.
+const ENDLESS: &[&str] = &[];
+
+const AGREE: &str = "agree";
+
+// Why no route can compare an entry point.
+const NOT_ONLY_BUFFERS: &str = "use more than buffers";
+const TOO_LARGE: &str = "need too much memory or too many groups";
+const WRITE_NOTHING: &str = "write no buffer";
 
 /// A scalar in a buffer, at an offset.
 type Leaf = (usize, Scalar);
@@ -37,17 +54,19 @@ fn leaves(module: &Module, ty: Type, offset: u32, found: &mut Vec<Leaf>) {
 
 /// Small positive numbers of the right types, or why the entry point cannot be compared.
 fn seeded_buffers(module: &Module) -> Result<(Vec<Resource>, Vec<Vec<Leaf>>), &'static str> {
-    let (mut resources, mut layouts, mut seed, mut is_written) =
-        (Vec::new(), Vec::new(), 1_u32, false);
+    let mut resources = Vec::new();
+    let mut layouts = Vec::new();
+    let mut seed = 1_u32;
+    let mut is_written = false;
     for var in module.globals() {
-        let to = module.target(var).filter(|to| to.space != AddressSpace::Immediate);
-        let to = to
-            .filter(|to| !matches!(module.type_kind(to.pointee), TypeKind::BindingArray { .. }))
-            .ok_or("use more than buffers")?;
-        if module.size_of(to.pointee)
-            > if to.space == AddressSpace::Storage { 1 << 22 } else { 1 << 15 }
-        {
-            return Err("need too much memory");
+        let Some(to) = module.target(var) else { return Err(NOT_ONLY_BUFFERS) };
+        let is_array = matches!(module.type_kind(to.pointee), TypeKind::BindingArray { .. });
+        if is_array || to.space == AddressSpace::Immediate {
+            return Err(NOT_ONLY_BUFFERS);
+        }
+        let limit = if to.space == AddressSpace::Storage { 1 << 22 } else { 1 << 15 };
+        if module.size_of(to.pointee) > limit {
+            return Err(TOO_LARGE);
         }
         let Some(Binding { group, binding }) = module.attributes(var).binding else { continue };
         is_written |= to.access.writes();
@@ -76,11 +95,13 @@ fn seeded_buffers(module: &Module) -> Result<(Vec<Resource>, Vec<Vec<Leaf>>), &'
         resources.push(Resource { group, binding, kind, bytes });
         layouts.push(layout);
     }
-    match resources.iter().any(|resource| resource.group > 7) {
-        true => Err("use too many groups"),
-        false if is_written => Ok((resources, layouts)),
-        false => Err("write no buffer"),
+    if resources.iter().any(|resource| resource.group > 7) {
+        return Err(TOO_LARGE);
     }
+    if !is_written {
+        return Err(WRITE_NOTHING);
+    }
+    Ok((resources, layouts))
 }
 
 /// Floats may differ in their rounding. Padding is not compared, since naga writes to it.
@@ -135,7 +156,7 @@ fn compare(
         .zip(&theirs)
         .zip(&layouts)
         .find_map(|((ours, theirs), layout)| difference(ours, theirs, layout));
-    found.map_or(Ok("agree"), Err)
+    found.map_or(Ok(AGREE), Err)
 }
 
 fn compare_corpus(name: &str, route: Route) {
@@ -153,11 +174,14 @@ fn compare_corpus(name: &str, route: Route) {
                 .collect::<Result<Vec<_>, _>>()
         },
     );
-    let counts =
+    let mut counts =
         tally(&format!("compute entry points, against {name},"), outcomes.into_iter().flatten());
-    let ran = |outcome: &str| !["use", "write", "need"].iter().any(|it| outcome.starts_with(it));
-    let comparable: usize = counts.iter().filter(|(it, _)| ran(it)).map(|(_, count)| count).sum();
-    assert!(10 * counts["agree"] > 9 * comparable, "too few were compared");
+    for reason in [NOT_ONLY_BUFFERS, TOO_LARGE, WRITE_NOTHING] {
+        counts.remove(reason);
+    }
+    let agreeing = counts.remove(AGREE).unwrap_or(0);
+    let excused: usize = counts.values().sum();
+    assert!(agreeing > 9 * excused, "only {agreeing} were compared, and {excused} were not");
 }
 
 #[test]
@@ -173,14 +197,17 @@ fn corpus_leaves_the_same_buffers_by_nagas_spirv() {
 #[test]
 #[ignore = "needs the corpus, spirv-tools, Slang and lavapipe"]
 fn corpus_leaves_the_same_buffers_by_our_hlsl() {
-    compare_corpus("HLSL", |shader, module, entry, buffers| {
+    compare_corpus("HLSL", |_, module, entry, buffers| {
         let mut options = hlsl_options_for(module);
         options.entry = Some(entry.into());
-        let Ok(output) = hlsl::write_with(module, &options) else { return Ok(Some("are refused")) };
-        Ok(slang::run(&output, entry, 1, buffers).err().map(|error| {
-            println!("{}: {}", shader.path.display(), error.lines().take(2).collect::<String>());
-            "are not compiled by Slang"
-        }))
+        let output = match hlsl::write_with(module, &options) {
+            Ok(output) => output,
+            Err(error) => return known_cause(error, NOT_IN_OUR_HLSL).map(Some),
+        };
+        match slang::run(&output, entry, 1, buffers) {
+            Ok(()) => Ok(None),
+            Err(error) => known_cause(error, SLANG_FAULTS).map(Some),
+        }
     });
 }
 
@@ -188,27 +215,27 @@ fn corpus_leaves_the_same_buffers_by_our_hlsl() {
 #[ignore = "needs the corpus, spirv-tools and lavapipe"]
 fn corpus_leaves_the_same_buffers_in_the_interpreter() {
     compare_corpus("the interpreter", |shader, module, entry, buffers| {
-        // Their invocations all write one place, so the result depends on the schedule.
-        let races =
-            ["atomic_i_add_sub.spv", "atomic_load_and_store.spv", "extensions/subgroups.wgsl"];
-        if races.iter().any(|name| shader.path.ends_with(name)) {
+        if shader.is_among(RACES) {
             return Ok(Some("race"));
         }
         let at = |buffer: &Resource| Binding { group: buffer.group, binding: buffer.binding };
-        let given =
-            buffers.iter().fold(Inputs::new(), |all, it| all.bytes(at(it), it.bytes.clone()));
-        let given = options_for(module)
-            .overrides
-            .into_iter()
-            .fold(given, |all, (key, value)| all.set_override(key, value));
+        let mut given = Inputs::new();
+        for buffer in buffers.iter() {
+            given = given.bytes(at(buffer), buffer.bytes.clone());
+        }
+        for (key, value) in options_for(module).overrides {
+            given = given.set_override(key, value);
+        }
         let outputs = match given.steps(10_000_000).run(module, entry) {
-            Err(error) if error.message().contains("does not end") => {
+            Err(error) if shader.is_among(ENDLESS) && error.message().contains("does not end") => {
                 return Ok(Some("do not end"));
             }
             outputs => outputs.map_err(|error| error.to_string())?,
         };
         for buffer in buffers {
-            outputs.bytes(at(buffer)).into_iter().for_each(|bytes| buffer.bytes = bytes.to_vec());
+            if let Some(bytes) = outputs.bytes(at(buffer)) {
+                buffer.bytes = bytes.to_vec();
+            }
         }
         Ok(None)
     });

@@ -100,6 +100,11 @@ impl Shader {
         str::from_utf8(&self.bytes).unwrap()
     }
 
+    /// Whether its path ends with one of these.
+    pub fn is_among(&self, paths: &[&str]) -> bool {
+        paths.iter().any(|path| self.path.ends_with(path))
+    }
+
     /// The words of a SPIR-V file.
     pub fn words(&self) -> Vec<u32> {
         to_words(&self.bytes)
@@ -179,6 +184,12 @@ pub fn hlsl_options_for(module: &Module) -> hlsl::WriteOptions {
     options
 }
 
+/// The first of the expected causes that an error contains. Any other error stays one.
+pub fn known_cause(error: impl ToString, causes: &[&'static str]) -> Result<&'static str, String> {
+    let error = error.to_string();
+    causes.iter().copied().find(|cause| error.contains(cause)).ok_or(error)
+}
+
 /// Prints how often each outcome occurs, and returns those counts.
 pub fn tally<'a>(
     label: &str,
@@ -212,10 +223,16 @@ pub fn check_all<T: Sync, R: Send>(
         threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
     });
     outcomes.sort_by_key(|&(index, _)| index);
-    let describe = |(index, outcome): &(usize, Result<R, String>)| {
-        Some(format!("FAILED {}: {}", name(&items[*index]).display(), outcome.as_ref().err()?))
-    };
-    let failures: Vec<_> = outcomes.iter().filter_map(describe).collect();
+    let mut results = Vec::new();
+    let mut failures = Vec::new();
+    for (index, outcome) in outcomes {
+        match outcome {
+            Ok(result) => results.push(result),
+            Err(error) => {
+                failures.push(format!("FAILED {}: {error}", name(&items[index]).display()))
+            }
+        }
+    }
     assert!(
         failures.is_empty(),
         "{} of {} failed\n{}",
@@ -223,5 +240,5 @@ pub fn check_all<T: Sync, R: Send>(
         items.len(),
         failures.join("\n")
     );
-    outcomes.into_iter().filter_map(|(_, outcome)| outcome.ok()).collect()
+    results
 }

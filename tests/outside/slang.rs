@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use ash::vk::DescriptorType;
 use shaderpass::hlsl::Output;
 
-use crate::checkers::{spirv_val, tool};
+use crate::checkers::{spirv_val, to_words, tool};
 use crate::lavapipe::{Resource, dispatch};
 
 thread_local! {
@@ -34,7 +34,7 @@ fn compile(hlsl: &str, entry: &str) -> Result<Vec<u32>, String> {
         let log = fs::read_to_string(file("in.hlsl.log")).unwrap_or_default();
         format!("Slang ended with {status}{log}")
     })?;
-    Ok(code.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
+    Ok(to_words(&code))
 }
 
 /// Dispatches an entry point, and plays the host's part in supplying the workgroup count.
