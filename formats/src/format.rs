@@ -83,13 +83,25 @@ impl Format {
     }
 
     /// [`read`](Self::read), with options. It also returns the reader's warnings.
+    #[allow(unused_variables, reason = "only some features have a reader with options")]
     pub fn read_with(
         self,
         name: &str,
         bytes: &[u8],
-        _options: &ReadOptions,
+        options: &ReadOptions,
     ) -> Result<(Module, Vec<Diagnostic>), Diagnostic> {
-        Ok((self.read(name, bytes)?, Vec::new()))
+        match self {
+            #[cfg(feature = "wgsl")]
+            Self::Wgsl => crate::wgsl::read_with(name, &Self::decode(name, bytes)?, options),
+            #[cfg(feature = "spirv")]
+            Self::Spirv => crate::spirv::read_with(name, bytes, options),
+            #[cfg(feature = "glsl")]
+            Self::Glsl(stage) => {
+                let options = ReadOptions { stage: Some(stage), ..options.clone() };
+                crate::glsl::read_with(name, &Self::decode(name, bytes)?, &options)
+            }
+            _ => Ok((self.read(name, bytes)?, Vec::new())),
+        }
     }
 
     /// Whether there is a reader for this format.

@@ -17,7 +17,7 @@ mod print;
 mod read_options;
 #[cfg(feature = "spirv")]
 pub mod spirv;
-#[cfg(any(feature = "glsl", feature = "naga31", feature = "spirv", feature = "wgsl"))]
+#[cfg(feature = "naga31")]
 mod via_naga;
 #[cfg(any(feature = "glsl", feature = "spirv"))]
 mod vulkan;

@@ -15,7 +15,7 @@ use shaderpass_passes::{
 use shaderpass_runtime::ir::{AddressSpace, Capabilities, Capability, Origin};
 use shaderpass_runtime::{Diagnostic, Module, Pipeline};
 
-use crate::via_naga::{self, Dialect};
+use crate::via_naga;
 
 /// Validates a naga module, and turns it into ours.
 pub fn import(module: &naga::Module) -> Result<Module, Diagnostic> {
@@ -24,8 +24,8 @@ pub fn import(module: &naga::Module) -> Result<Module, Diagnostic> {
     let size = functions.map(|function| function.expressions.len()).sum::<usize>()
         + module.global_expressions.len();
     via_naga::guarded(None, size, || {
-        via_naga::validate(module, None)
-            .and_then(|()| via_naga::import(module, None, Dialect::Wgsl))
+        via_naga::validate(module, None)?;
+        via_naga::import(module)
     })
 }
 

@@ -12,11 +12,10 @@
 
 mod lowering;
 mod read;
-mod refusals;
 mod write;
 
 pub use lowering::{WriteOptions, lowering};
-pub use read::{read, read_named};
+pub use read::{read, read_named, read_with};
 pub use write::{write, write_owned, write_with};
 
 /// The words of a module as the bytes of a `.spv` file.

@@ -1,16 +1,12 @@
 //! The way between naga's IR and ours.
 
-#[cfg(feature = "naga31")]
 mod export;
 mod import;
-#[cfg(feature = "glsl")]
-pub mod nesting;
 pub mod tables;
 
 use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-#[cfg(feature = "naga31")]
 pub use export::export;
 pub use import::import;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -18,54 +14,10 @@ use shaderpass_runtime::__private::panic_message;
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::{Origin, Source};
 
-/// The rules of the language that naga read, where its IR does not tell them apart.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[allow(dead_code, reason = "each is made by some features only")]
-pub enum Dialect {
-    Wgsl,
-    /// GLSL and SPIR-V, in which `discard` ends the invocation.
-    Khronos,
-}
-
 pub fn origin(span: naga::Span) -> Origin {
     span.to_range().map_or(Origin::Unknown, |bytes| Origin::Shader {
         start: bytes.start as u32,
         end: bytes.end as u32,
-    })
-}
-
-/// How naga refuses a parameter that points into a buffer or workgroup memory, which WGSL allows.
-/// By then it has checked all but the bodies of functions, which our validator checks too.
-#[cfg(any(feature = "glsl", feature = "spirv"))]
-const POINTER_PARAMETER: &str = "which can't be passed into functions.";
-
-/// Parses with one of naga's readers, and imports the result.
-#[cfg(any(feature = "glsl", feature = "spirv"))]
-pub fn read(
-    source: Source,
-    size: usize,
-    dialect: Dialect,
-    parse: impl FnOnce(&Source) -> Result<naga::Module, Diagnostic>,
-) -> Result<shaderpass_runtime::Module, Diagnostic> {
-    let source = &source;
-    shaderpass_runtime::limits::check_size(source.name(), size)?;
-    guarded(Some(source), size, || {
-        let theirs = parse(source)?;
-        let verdict = validate(&theirs, Some(source));
-        // An invalid module is imported too. Our validator knows the statement at fault, where
-        // naga may point at the declaration of an operand, or nowhere.
-        let imported =
-            catch_unwind(AssertUnwindSafe(|| import(&theirs, Some(source.clone()), dialect)));
-        match (verdict, imported) {
-            (Ok(()), imported) => imported.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            (Err(nagas), Ok(Ok(module))) if nagas.message().ends_with(POINTER_PARAMETER) => {
-                Ok(module)
-            }
-            (Err(_), Ok(Err(ours))) if ours.origin() != Origin::Unknown => {
-                Err(Diagnostic::new(ours.message()).at(Some(source), ours.origin(), ""))
-            }
-            (Err(nagas), _) => Err(nagas),
-        }
     })
 }
 

@@ -206,22 +206,35 @@ impl Emitter {
     ///
     /// A constant index that is out of range is undefined in Vulkan only if it is reached, and the
     /// IR refuses it anywhere. So it is clamped.
-    pub fn access(&mut self, base: Value, mut index: Value) -> Value {
-        let pointer = self.module.target(base);
-        let whole = pointer.map_or(self.ty(base), |to| to.pointee);
-        let mut known = 0;
-        if let Some(number) = self.module.as_literal(index).and_then(Literal::as_int) {
-            let last = self.module.element_count(whole).unwrap_or(u32::MAX).saturating_sub(1);
-            known = number.clamp(0, last.into()) as u32;
-            if i128::from(known) != number && self.module.type_kind(whole) != TypeKind::Struct {
-                index = self.u32(known);
-            }
+    pub fn access(&mut self, base: Value, index: Value) -> Value {
+        self.access_all(base, &[index])
+    }
+
+    /// [`access`](Self::access) by a whole path, in one instruction. An empty path gives the base.
+    pub fn access_all(&mut self, base: Value, path: &[Value]) -> Value {
+        if path.is_empty() {
+            return base;
         }
-        let mut ty = self.module.element_type(whole, known).unwrap_or(Type::INVALID);
+        let pointer = self.module.target(base);
+        let mut ty = pointer.map_or(self.ty(base), |to| to.pointee);
+        let mut operands = SmallVec::<[Value; 8]>::new();
+        operands.push(base);
+        for &(mut index) in path {
+            let mut known = 0;
+            if let Some(number) = self.module.as_literal(index).and_then(Literal::as_int) {
+                let last = self.module.element_count(ty).unwrap_or(u32::MAX).saturating_sub(1);
+                known = number.clamp(0, last.into()) as u32;
+                if i128::from(known) != number && self.module.type_kind(ty) != TypeKind::Struct {
+                    index = self.u32(known);
+                }
+            }
+            ty = self.module.element_type(ty, known).unwrap_or(Type::INVALID);
+            operands.push(index);
+        }
         if let Some(to) = pointer {
             ty = self.module.intern_type(TypeKind::Pointer(Pointer { pointee: ty, ..to }));
         }
-        self.value(Op::Access, &[base, index], ty)
+        self.value(Op::Access, &operands, ty)
     }
 
     /// [`access`](Self::access) by a number. A part of a constant is a constant.
@@ -304,17 +317,12 @@ impl Emitter {
     /// The same bits as signed, or as unsigned, integers.
     pub fn with_sign(&mut self, value: Value, is_signed: bool) -> Value {
         let ty = self.ty(value);
-        let Some(scalar) = ty.scalar() else { return value };
-        if !scalar.is_integer() || scalar.is_signed() == is_signed {
-            return value;
+        match ty.scalar() {
+            Some(scalar) => {
+                self.bitcast(value, ty.with_scalar(scalar_with_sign(scalar, is_signed)))
+            }
+            None => value,
         }
-        let other = match (is_signed, scalar.size()) {
-            (false, _) => scalar.unsigned(),
-            (true, 2) => Scalar::I16,
-            (true, 4) => Scalar::I32,
-            (true, _) => Scalar::I64,
-        };
-        self.bitcast(value, ty.with_scalar(other))
     }
 
     /// A variable of the function, set here to its initializer or to zero.
@@ -399,5 +407,16 @@ impl Emitter {
             emit.store(counter, next);
         });
         result
+    }
+}
+
+/// The signed or the unsigned integer type of the same size. Any other type stays.
+pub fn scalar_with_sign(scalar: Scalar, is_signed: bool) -> Scalar {
+    match (scalar, is_signed) {
+        (Scalar::U16, true) => Scalar::I16,
+        (Scalar::U32, true) => Scalar::I32,
+        (Scalar::U64, true) => Scalar::I64,
+        (_, false) if scalar.is_signed() => scalar.unsigned(),
+        _ => scalar,
     }
 }

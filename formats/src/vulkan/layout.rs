@@ -261,7 +261,7 @@ impl Emitter {
         self.layouts.add(ty, if is_direct { Form::Direct } else { Form::Grid(grid) })
     }
 
-    fn spread_grid(&self, stored: Stored) -> Option<Grid> {
+    pub(super) fn spread_grid(&self, stored: Stored) -> Option<Grid> {
         match self.layouts.form(stored) {
             Form::Grid(grid) if grid.is_spread => Some(*grid),
             _ => None,

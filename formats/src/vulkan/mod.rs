@@ -17,7 +17,7 @@ mod stage_io;
 mod synchronization;
 mod textures;
 
-pub use emitter::{Built, Emitter, Marks, Refusal};
+pub use emitter::{Built, Emitter, Marks, Refusal, scalar_with_sign};
 pub use entry_point::EntryPoint;
 pub use layout::{Field, Layout, Shape};
 pub use reference::{Passed, Reference};

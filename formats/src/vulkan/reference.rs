@@ -36,6 +36,10 @@ enum Inside {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Passed(Option<Stored>);
 
+impl Passed {
+    pub const PLAIN: Self = Self(None);
+}
+
 impl Reference {
     /// Memory that holds values as they are.
     pub fn plain(pointer: Value) -> Self {
@@ -50,7 +54,7 @@ impl Reference {
     /// The pointer to pass to a function, and what that needs to make a reference of it again.
     pub fn as_argument(self) -> Option<(Value, Passed)> {
         match self.inside {
-            Inside::Plain => Some((self.pointer, Passed(None))),
+            Inside::Plain => Some((self.pointer, Passed::PLAIN)),
             Inside::Aggregate(stored) => Some((self.pointer, Passed(Some(stored)))),
             Inside::Buffers(_) | Inside::Nothing | Inside::Grid { .. } => None,
         }
@@ -69,43 +73,63 @@ impl Emitter {
         if let TypeKind::BindingArray { .. } = self.module.type_kind(self.pointee(var)) {
             return Ok(Reference { pointer: var, inside: Inside::Buffers(stored) });
         }
-        Ok(self.refer(var, stored, 0))
+        Ok(Reference { pointer: var, inside: self.inside(stored, 0) })
     }
 
-    fn refer(&self, pointer: Value, stored: Stored, first: u32) -> Reference {
-        let inside = match self.layouts.form(stored) {
+    /// What goes with a pointer to memory of this layout.
+    pub fn passed(&mut self, layout: Layout) -> Built<Passed> {
+        let stored = self.stored(layout, false)?;
+        match self.inside(stored, 0) {
+            Inside::Plain => Ok(Passed::PLAIN),
+            Inside::Aggregate(stored) => Ok(Passed(Some(stored))),
+            _ => self.refuse("a pointer to this part of a buffer cannot be an argument"),
+        }
+    }
+
+    fn inside(&self, stored: Stored, first: u32) -> Inside {
+        match self.layouts.form(stored) {
             Form::Direct => Inside::Plain,
             Form::Grid(_) => Inside::Grid { stored, first, indices: [None; 2] },
             Form::Array(_) | Form::Struct(_) => Inside::Aggregate(stored),
-        };
-        Reference { pointer, inside }
+        }
     }
 
     /// A member, an element, a column or a lane.
     pub fn index(&mut self, whole: Reference, index: Value) -> Built<Reference> {
-        let Reference { pointer, inside } = whole;
-        let stored = match inside {
-            Inside::Plain => return Ok(Reference::plain(self.access(pointer, index))),
-            Inside::Buffers(stored) => {
-                let buffer = self.access(pointer, index);
-                return Ok(self.refer(buffer, stored, 0));
-            }
+        self.index_all(whole, &[index])
+    }
+
+    /// [`index`](Self::index) by a whole path, in one instruction.
+    pub fn index_all(&mut self, whole: Reference, indices: &[Value]) -> Built<Reference> {
+        let mut path = SmallVec::<[Value; 8]>::new();
+        let mut inside = whole.inside;
+        for &index in indices {
+            let (inner, step) = self.step(inside, index)?;
+            inside = inner;
+            path.extend(step);
+        }
+        Ok(Reference { pointer: self.access_all(whole.pointer, &path), inside })
+    }
+
+    /// Where an index leads, and the index that takes the pointer there, if it moves.
+    fn step(&mut self, from: Inside, index: Value) -> Built<(Inside, Option<Value>)> {
+        let stored = match from {
+            Inside::Plain => return Ok((Inside::Plain, Some(index))),
+            Inside::Buffers(stored) => return Ok((self.inside(stored, 0), Some(index))),
             Inside::Grid { stored, first, indices } => {
+                let grid = self.grid(stored);
                 let indices = match indices {
-                    [None, _] => [Some(index), None],
-                    [column, None] if self.grid(stored).vectors > 1 => [column, Some(index)],
+                    [None, _] if grid.lanes > 1 => [Some(index), None],
+                    [column, None] if grid.vectors > 1 => [column, Some(index)],
                     _ => return self.refuse("a scalar cannot be indexed"),
                 };
-                return Ok(Reference { pointer, inside: Inside::Grid { stored, first, indices } });
+                return Ok((Inside::Grid { stored, first, indices }, None));
             }
             Inside::Nothing => return self.refuse("an empty struct cannot be indexed"),
             Inside::Aggregate(stored) => stored,
         };
         let place = match self.layouts.form(stored) {
-            &Form::Array(element) => {
-                let pointer = self.access(pointer, index);
-                return Ok(self.refer(pointer, element, 0));
-            }
+            &Form::Array(element) => return Ok((self.inside(element, 0), Some(index))),
             Form::Struct(places) => {
                 self.module.as_index(index).and_then(|index| places.get(index as usize))
             }
@@ -113,15 +137,17 @@ impl Emitter {
         };
         match place.copied() {
             None => self.refuse("the struct has no such member"),
-            Some(None) => Ok(Reference { pointer, inside: Inside::Nothing }),
-            Some(Some((member, stored))) if self.layouts.memory_type(stored) == Type::INVALID => {
-                Ok(self.refer(pointer, stored, member))
+            Some(None) => Ok((Inside::Nothing, None)),
+            Some(Some((member, stored))) if self.spread_grid(stored).is_some() => {
+                Ok((self.inside(stored, member), None))
             }
-            Some(Some((member, stored))) => {
-                let pointer = self.part(pointer, member);
-                Ok(self.refer(pointer, stored, 0))
-            }
+            Some(Some((member, stored))) => Ok((self.inside(stored, 0), Some(self.u32(member)))),
         }
+    }
+
+    /// The variable or the parameter that a reference is part of.
+    pub fn root_of(&self, reference: Reference) -> Value {
+        self.module.access_path(reference.pointer).0
     }
 
     /// The value, as the type that the author gave it.
@@ -195,13 +221,11 @@ impl Emitter {
             return Ok(self.read_grid(from.pointer, self.grid(stored), first, indices));
         }
         let count = self.count_parts(ty, so_far)?;
-        let part_type =
-            |emit: &Self, index| emit.module.element_type(ty, index).unwrap_or(Type::INVALID);
         if self.is_long_array(ty, count) {
             let (copy, count) = (self.var("", ty, None), self.u32(count));
             self.repeat(count, |emit, index| {
                 let element = emit.index(from, index)?;
-                let value = emit.read_parts(element, part_type(emit, 0), so_far)?;
+                let value = emit.read_parts(element, emit.part_type(ty, 0), so_far)?;
                 let pointer = emit.access(copy, index);
                 emit.store(pointer, value);
                 Ok(())
@@ -212,7 +236,7 @@ impl Emitter {
         for index in 0..count {
             let number = self.u32(index);
             let part = self.index(from, number)?;
-            parts.push(self.read_parts(part, part_type(self, index), so_far)?);
+            parts.push(self.read_parts(part, self.part_type(ty, index), so_far)?);
         }
         Ok(self.construct(ty, &parts))
     }
@@ -247,10 +271,46 @@ impl Emitter {
         Ok(())
     }
 
+    /// The same value as a type that differs only in its layout. `so_far` counts the parts.
+    pub fn copy_as(&mut self, value: Value, ty: Type, so_far: &mut u32) -> Built<Value> {
+        let (module, own) = (&self.module, self.ty(value));
+        if own == ty {
+            return Ok(value);
+        }
+        let are_aggregates = module.is_aggregate(own) && module.is_aggregate(ty);
+        if !are_aggregates || module.element_count(own) != module.element_count(ty) {
+            let (from, to) = (module.type_name(own), module.type_name(ty));
+            return self.refuse(format!("a `{from}` cannot be copied as a `{to}`"));
+        }
+        let count = self.count_parts(ty, so_far)?;
+        if self.is_long_array(ty, count) {
+            let (from, to, count) =
+                (self.var("", own, Some(value)), self.var("", ty, None), self.u32(count));
+            self.repeat(count, |emit, index| {
+                let (source, place) = (emit.access(from, index), emit.access(to, index));
+                let element = emit.load(source);
+                let element = emit.copy_as(element, emit.part_type(ty, 0), so_far)?;
+                emit.store(place, element);
+                Ok(())
+            })?;
+            return Ok(self.load(to));
+        }
+        let mut parts = SmallVec::<[Value; 8]>::new();
+        for index in 0..count {
+            let part = self.part(value, index);
+            parts.push(self.copy_as(part, self.part_type(ty, index), so_far)?);
+        }
+        Ok(self.construct(ty, &parts))
+    }
+
+    fn part_type(&self, ty: Type, index: u32) -> Type {
+        self.module.element_type(ty, index).unwrap_or(Type::INVALID)
+    }
+
     fn grid(&self, stored: Stored) -> Grid {
         match self.layouts.form(stored) {
             Form::Grid(grid) => *grid,
-            _ => unreachable!("`refer` says `Grid` only of a grid"),
+            _ => unreachable!("`inside` says `Grid` only of a grid"),
         }
     }
 

@@ -87,7 +87,7 @@ fn format_of(texture: Texture) -> Option<ImageFormat> {
 }
 
 /// SPIR-V has no BGRA format, so that one is left to the texture that is bound.
-fn image_format(format: TexelFormat) -> Option<ImageFormat> {
+pub fn image_format(format: TexelFormat) -> Option<ImageFormat> {
     Some(match format {
         TexelFormat::R8Unorm => ImageFormat::R8,
         TexelFormat::R8Snorm => ImageFormat::R8Snorm,

@@ -23,6 +23,7 @@ use shaderpass_runtime::pass::Remark;
 use shaderpass_runtime::pipeline::Report;
 use shaderpass_runtime::prelude::*;
 
+pub(super) use self::images::image_format;
 use super::{WriteOptions, lowering};
 use crate::lowering::Lowering;
 

@@ -5,7 +5,6 @@ use shaderpass_runtime::ir::*;
 
 use super::scope::{OpenLoop, Scope};
 use super::{Imported, Importer, is_workgroup_size};
-use crate::via_naga::Dialect;
 
 /// The selectors that share one body.
 struct Case<'a> {
@@ -149,14 +148,6 @@ impl<'a> Importer<'a> {
             Statement::Kill => {
                 self.builder(span).discard();
                 self.scope.discards = true;
-                // Going on as a helper is harmless, except in a loop that counted on ending here.
-                let loops = &self.scope.loops;
-                if self.dialect == Dialect::Khronos
-                    && !loops.is_empty()
-                    && !loops.iter().any(|open| open.in_continuing)
-                {
-                    self.return_zero(span);
-                }
             }
             _ => self.simple_statement(statement, span)?,
         }

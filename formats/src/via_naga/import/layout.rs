@@ -6,7 +6,6 @@ use naga::Span;
 use shaderpass_runtime::ir::{ArrayLength, Member, TypeKind};
 
 use super::{Imported, Importer};
-use crate::via_naga::Dialect;
 
 impl Importer<'_> {
     pub(super) fn members(
@@ -61,7 +60,7 @@ impl Importer<'_> {
             TypeKind::Array { length: ArrayLength::Runtime, .. }
         ) {
             last.size = Some(size - their_last.offset);
-        } else if self.dialect == Dialect::Wgsl && members.len() > 1 {
+        } else if members.len() > 1 {
             // Such a member takes no `@size`, so an `@align` made the struct this large.
             members[0].align = Some(1 << size.trailing_zeros())
                 .filter(|&align| end.next_multiple_of(align) == size);

@@ -13,24 +13,22 @@ use naga::{Handle, Span};
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::*;
 
+use super::origin;
 use super::tables::{DEPTH_BOUNDS, SEVERITIES, STAGES};
-use super::{Dialect, origin};
 use scope::Scope;
 
 type Imported<T> = Result<T, Diagnostic>;
 
 /// It may panic on a module that naga's validator refuses.
-pub fn import(naga: &naga::Module, source: Option<Source>, dialect: Dialect) -> Imported<Module> {
+pub fn import(naga: &naga::Module) -> Imported<Module> {
     let mut module = Module::new();
     let functions = naga.functions.iter().map(|(_, function)| function);
     let functions = functions.chain(naga.entry_points.iter().map(|entry| &entry.function));
     // There are about as many instructions as expressions, and a lowering adds some.
     module
         .reserve(functions.map(|function| function.expressions.len() * 3 / 2).sum::<usize>() + 64);
-    source.into_iter().for_each(|source| module.set_source(source));
     let mut importer = Importer {
         naga,
-        dialect,
         scope: Scope::new(&naga.global_expressions, None, module.root()),
         module,
         types: vec![None; naga.types.len()],
@@ -47,14 +45,6 @@ pub fn import(naga: &naga::Module, source: Option<Source>, dialect: Dialect) -> 
         importer.body(ours, theirs)?;
     }
     let Importer { mut module, hoisted, .. } = importer;
-    if dialect == Dialect::Khronos {
-        // naga's readers of these leave behind expressions that no author wrote.
-        let is_unused =
-            |module: &Module, inst| module.result(inst).is_some_and(|it| module.use_count(it) == 0);
-        for inst in module.find_where(is_unused) {
-            module.result(inst).into_iter().for_each(|result| module.remove_if_unused(result));
-        }
-    }
     locals::sink(&mut module, &hoisted);
     module.validate()?;
     Ok(module)
@@ -62,7 +52,6 @@ pub fn import(naga: &naga::Module, source: Option<Source>, dialect: Dialect) -> 
 
 struct Importer<'a> {
     naga: &'a naga::Module,
-    dialect: Dialect,
     module: Module,
     /// The root block until every declaration is imported, and then each function in turn.
     scope: Scope<'a>,
@@ -119,9 +108,9 @@ impl<'a> Importer<'a> {
         let internal =
             [special.external_texture_params, special.external_texture_transfer_function];
         for (handle, ty) in naga.types.iter() {
-            // An author's unused struct is kept. naga's readers of other languages make many.
+            // An author's unused struct is kept.
             let is_struct = matches!(ty.inner, naga::TypeInner::Struct { .. });
-            if is_struct && self.dialect == Dialect::Wgsl && !internal.contains(&Some(handle)) {
+            if is_struct && !internal.contains(&Some(handle)) {
                 self.ty(handle)?;
             }
         }
@@ -242,9 +231,7 @@ impl<'a> Importer<'a> {
             .iter()
             .map(|entry| (span_of(&entry.function), &entry.function, Err(entry)));
         let mut all: Vec<_> = plain.chain(entries).collect();
-        if self.dialect == Dialect::Wgsl {
-            all.sort_by_key(|(span, ..)| span.to_range().map_or(usize::MAX, |bytes| bytes.start));
-        }
+        all.sort_by_key(|(span, ..)| span.to_range().map_or(usize::MAX, |bytes| bytes.start));
         let entry_names: rustc_hash::FxHashSet<_> =
             naga.entry_points.iter().map(|entry| entry.name.as_str()).collect();
         let mut functions = Vec::new();

@@ -54,6 +54,14 @@ impl Module {
         }
     }
 
+    /// Whether an instruction's operands and result obey its typing rule.
+    pub fn is_well_typed(&self, inst: Inst) -> bool {
+        let declared = self.result(inst).map(|result| self.ty(result));
+        let (operands, function) = (self.operands(inst), self.function_of(inst));
+        let inferred = Typing { module: self, operands, declared, function }.infer(self.op(inst));
+        inferred.is_ok_and(|inferred| inferred.is(self, declared))
+    }
+
     /// Changes the type of a parameter or a result. Its uses are the caller's to mend.
     pub fn retype(&mut self, value: Value, ty: Type) {
         self.revision.set(&mut self.values[value].ty, ty);

@@ -1,0 +1,128 @@
+//! What each id stands for.
+
+use shaderpass_runtime::prelude::*;
+
+use super::Reader;
+use super::scope::Home;
+use super::words::Instruction;
+use crate::vulkan::{Built, Marks, Reference};
+
+#[derive(Clone, Copy, Default)]
+pub enum Item {
+    #[default]
+    Undefined,
+    /// The index among the types.
+    Type(u32),
+    Value(Value),
+    Pointer(Reference),
+    /// An image, a sampler or an acceleration structure, an array of them, or a pointer to one.
+    Handle(Value),
+    /// The same for an image with its sampler.
+    Combined([Value; 2]),
+    /// A pointer to a texel: the image, the coordinates and the sample.
+    Texel([Value; 3]),
+    /// The index among the functions.
+    Function(u32),
+    /// The index among the blocks.
+    Label(u32),
+    Set(InstructionSet),
+    /// An `OpString`, or a `DebugSource` that names one: the index among the texts.
+    Text(u32),
+    /// A decoration group, or the result of an instruction that has no value.
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InstructionSet {
+    Glsl,
+    Printf,
+    SourceLevelDebug,
+    /// By the specification, these can be removed.
+    NonSemantic,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Entry {
+    pub item: Item,
+    /// The position of its `OpName`, or 0.
+    pub name: u32,
+    /// Where it was defined, if that was in a function.
+    pub home: Option<Home>,
+    pub marks: Marks,
+    /// For a pointer, the id of its type.
+    pub ty: u32,
+}
+
+pub struct Ids {
+    /// For each id, its index in `entries`. Zeroed memory costs nothing until it is touched, so
+    /// sparse ids take no room.
+    slots: Vec<u32>,
+    /// The first is for every id that nothing has mentioned.
+    entries: Vec<Entry>,
+}
+
+impl Ids {
+    pub fn new(words: &[u32]) -> Self {
+        let bound = words[3] as usize;
+        let mut entries = Vec::with_capacity(bound.min(words.len() / 3) + 1);
+        entries.push(Entry::default());
+        Self { slots: vec![0; bound], entries }
+    }
+
+    #[inline]
+    pub fn get(&self, id: u32) -> &Entry {
+        &self.entries[self.slots.get(id as usize).map_or(0, |&slot| slot as usize)]
+    }
+
+    #[inline]
+    fn get_mut(&mut self, id: u32) -> Option<&mut Entry> {
+        let slot = self.slots.get_mut(id as usize)?;
+        if *slot == 0 {
+            *slot = self.entries.len() as u32;
+            self.entries.push(Entry::default());
+        }
+        Some(&mut self.entries[*slot as usize])
+    }
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn entry_mut(&mut self, id: u32) -> Built<&mut Entry> {
+        match self.ids.get_mut(id) {
+            Some(entry) if id != 0 => Ok(entry),
+            _ => self.emit.refuse(format!("the id %{id} is outside the bound in the header")),
+        }
+    }
+
+    /// Defines an id for the whole module.
+    pub(super) fn declare(&mut self, id: u32, item: Item) -> Built<()> {
+        let entry = self.entry_mut(id)?;
+        if !matches!(entry.item, Item::Undefined) {
+            return self.refuse(format!("the id %{id} is defined twice"));
+        }
+        entry.item = item;
+        Ok(())
+    }
+
+    /// The author's name for an id, or an empty one.
+    pub(super) fn name(&self, id: u32) -> String {
+        self.text_at(self.ids.get(id).name, 1)
+    }
+
+    /// The text of the instruction at a position, after some operands. Position 0 has none.
+    pub(super) fn text_at(&self, at: u32, skipped: usize) -> String {
+        if at == 0 {
+            return String::new();
+        }
+        let Ok(inst) = Instruction::read(self.words, at) else { return String::new() };
+        inst.with_args(inst.args.get(skipped..).unwrap_or_default()).text().unwrap_or_default()
+    }
+
+    #[cold]
+    pub(super) fn not_a<T>(&self, id: u32, wanted: &str) -> Built<T> {
+        match self.ids.get(id).item {
+            Item::Undefined => self.refuse(format!("%{id} is not defined before this use")),
+            _ => self.refuse(format!("%{id} is not {wanted}")),
+        }
+    }
+}
