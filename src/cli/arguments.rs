@@ -18,7 +18,15 @@ Examples:
   shaderpass run scene.wgsl --entry paint --override gain=2 -o paint.spv
   shaderpass run shaders/ -p optimize --verify --to hlsl --out-dir build/
   shaderpass run lit.frag -D SHADOWS -D LIGHTS=4 -I include/ -o lit.spv
+  shaderpass run lit.spv -p optimize --keep-overrides --debug-lines -o fast.spv
+  shaderpass check shaders/
   shaderpass explain shader_io_spirv";
+
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  shaderpass check scene.wgsl
+  shaderpass check shaders/ --deny-warnings
+  shaderpass run lit.frag --to wgsl | shaderpass check -";
 
 const EVAL_EXAMPLES: &str = "\
 Examples:
@@ -44,6 +52,9 @@ pub enum Command {
     /// Reads shaders, runs a pipeline on each, and writes the results
     #[command(after_help = EXAMPLES)]
     Run(Box<Run>),
+    /// Gives a browser's verdict on WGSL, and exits with 0 only if it would accept every input
+    #[command(after_help = CHECK_EXAMPLES)]
+    Check(Check),
     /// Runs an entry point without a GPU, and shows what it computes
     #[command(after_help = EVAL_EXAMPLES)]
     Eval(Box<Eval>),
@@ -65,8 +76,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Run {
-    /// A .wgsl, .spv, .vert, .frag, .comp or .sir file, or - for standard input; with --out-dir,
-    /// any number of files and folders
+    /// A .wgsl, .spv, .vert, .frag, .comp, .glsl or .sir file, or - for standard input; with
+    /// --out-dir, any number of files and folders
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Write the result to this file, not to standard output
@@ -119,8 +130,21 @@ pub struct Run {
     pub hlsl: HlslFlags,
 }
 
+#[derive(Args)]
+pub struct Check {
+    /// WGSL files, folders to search for .wgsl files, or - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// Fail on a warning too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// How many files to work on at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+}
+
 /// How shaders are read.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct Reading {
     /// The format of the input [default: by its extension]
     #[arg(long, value_name = "FORMAT")]
@@ -280,6 +304,12 @@ pub struct SpirvFlags {
     /// Write the names of functions, values and structs
     #[arg(long)]
     pub debug_names: bool,
+    /// Write the file and the line that each instruction came from
+    #[arg(long)]
+    pub debug_lines: bool,
+    /// Write the overrides that --override does not set as specialization constants
+    #[arg(long)]
+    pub keep_overrides: bool,
 }
 
 fn pair(text: &str) -> Result<(String, String), String> {
@@ -340,7 +370,7 @@ pub enum InputFormat {
     Wgsl,
     #[value(alias = "spv")]
     Spirv,
-    /// GLSL, with the stage taken from the extension
+    /// GLSL, with the stage taken from the extension or from #pragma shader_stage
     Glsl,
     /// A GLSL vertex shader
     Vert,

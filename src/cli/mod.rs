@@ -11,6 +11,7 @@
 mod arguments;
 mod batch;
 mod catalog;
+mod check;
 mod eval;
 mod files;
 mod html;
@@ -43,6 +44,7 @@ pub fn main() -> ExitCode {
     panics::install_hook();
     let outcome = panics::caught(|| match command {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Reduce(arguments) => reduce::run(&arguments),
         Command::List { json } => files::print(catalog::list(json).as_bytes()),

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use super::arguments::{Passes, VerifyFlags};
-use super::input::Input;
+use super::input::{Input, Language};
 use super::{Failure, files, messages};
 use crate::directive::directive;
 use crate::pipeline::{PipelineBuilder, Validation};
@@ -41,7 +41,7 @@ impl Recipe {
 
     /// What an input asks for, if it is a reproducer and the flags name no pipeline.
     pub fn replayed(flags: &Passes, input: &Input<'_>) -> Result<Option<Self>, Failure> {
-        if input.format != Format::Ir || !flags.pipeline.is_empty() {
+        if input.language != Language::Known(Format::Ir) || !flags.pipeline.is_empty() {
             return Ok(None);
         }
         let text = crate::Format::decode(&input.name, &input.bytes).map_err(Failure::failed)?;

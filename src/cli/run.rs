@@ -104,6 +104,7 @@ impl Task<'_> {
         warnings.check(name)?;
 
         let start = Instant::now();
+        let frozen = target.note_on_frozen_constants(input.language, &module);
         let result = target.write(module).map_err(|error| {
             if error.to_string().contains(name) {
                 return Failure::failed(error);
@@ -111,7 +112,7 @@ impl Task<'_> {
             Failure::failed(error.note(format_args!("the input is {name}")))
         })?;
         deliver(&result.bytes, record)?;
-        for note in &result.notes {
+        for note in frozen.iter().chain(&result.notes) {
             messages::note(format_args!("{name}: {note}"));
         }
         if arguments.timings {

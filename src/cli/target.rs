@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 
 use super::Failure;
 use super::arguments::Run;
+use super::input::Language;
 use super::reproducer::Recipe;
-use crate::passes::{SelectEntryPoint, SubstituteOverrides};
+use crate::ir::Override;
+use crate::passes::{
+    EliminateDeadCode, FoldConstants, FoldOverrides, SelectEntryPoint, SubstituteOverrides,
+};
 use crate::pipeline::{PipelineBuilder, Validation};
 use crate::{Diagnostic, Format, Module, Pipeline};
 
@@ -44,7 +48,7 @@ macro_rules! shared_options {
         let (mut options, safety) =
             (crate::$format::WriteOptions::default(), &$target.arguments.safety);
         options.entry.clone_from(&$target.arguments.entry);
-        options.overrides = $target.overrides();
+        options.overrides = $target.overrides_to_substitute();
         options.clamp_indices = !safety.no_clamp_indices;
         options.zero_workgroup_memory = !safety.no_zero_workgroup_memory;
         options.bound_loops = !safety.no_bound_loops;
@@ -58,21 +62,32 @@ pub struct Target<'a> {
     arguments: &'a Run,
     format: Format,
     validation: Validation,
+    /// Whether the pipeline optimizes, so that what `--override` makes dead should go too.
+    folds_overrides: bool,
 }
 
 impl<'a> Target<'a> {
     pub fn new(arguments: &'a Run, format: Format, recipe: &Recipe) -> Self {
-        Self { arguments, format, validation: recipe.validation }
+        let optimizes = recipe.pipeline.has_pass::<FoldConstants>()
+            && recipe.pipeline.has_pass::<EliminateDeadCode>();
+        let folds_overrides = optimizes && !arguments.overrides.is_empty();
+        Self { arguments, format, validation: recipe.validation, folds_overrides }
     }
 
     pub fn lowering(&self) -> PipelineBuilder {
-        match self.format {
+        let steps = match self.format {
             #[cfg(feature = "spirv")]
             Format::Spirv => crate::spirv::lowering(&self.spirv_options()),
             #[cfg(feature = "hlsl")]
             Format::Hlsl => crate::hlsl::lowering(&self.hlsl_options()),
             _ => self.variant(),
-        }
+        };
+        if self.folds_overrides { self.folding().pass(steps) } else { steps }
+    }
+
+    fn folding(&self) -> PipelineBuilder {
+        let values = BTreeMap::from_iter(self.arguments.overrides.iter().cloned());
+        Pipeline::builder().validation(self.validation).pass(FoldOverrides::new().values(values))
     }
 
     /// `--entry` and `--override`, for a format whose writer has no such options.
@@ -81,28 +96,66 @@ impl<'a> Target<'a> {
         if let Some(name) = &self.arguments.entry {
             steps = steps.pass(SelectEntryPoint::new().name(name));
         }
-        let values = self.overrides();
+        let values = self.overrides_to_substitute();
         if !values.is_empty() {
             steps = steps.pass(SubstituteOverrides::new().values(values).keep_others(true));
         }
         steps
     }
 
-    fn overrides(&self) -> BTreeMap<String, f64> {
+    fn overrides_to_substitute(&self) -> BTreeMap<String, f64> {
+        if self.folds_overrides {
+            return BTreeMap::new();
+        }
         self.arguments.overrides.iter().cloned().collect()
     }
 
-    pub fn write(&self, module: Module) -> Result<Written, Diagnostic> {
-        let bytes = match self.format {
-            #[cfg(feature = "spirv")]
-            Format::Spirv => {
-                crate::spirv::to_bytes(&crate::spirv::write_owned(module, &self.spirv_options())?)
-            }
-            #[cfg(feature = "hlsl")]
-            Format::Hlsl => return write_hlsl(module, &self.hlsl_options()),
-            format => format.write(&self.variant().build()?.transform(module)?.0)?,
+    /// Names the specialization constants that the host could set in the source, and cannot in
+    /// the result.
+    pub fn note_on_frozen_constants(&self, source: Language, module: &Module) -> Option<String> {
+        let cure = match self.format {
+            Format::Spirv if !self.arguments.spirv.keep_overrides => "--keep-overrides keeps them",
+            Format::Hlsl => "--override gives them other values",
+            _ => return None,
         };
-        Ok(Written { bytes, notes: Vec::new() })
+        if source == Language::Known(Format::Wgsl) {
+            return None;
+        }
+        let keys = self.arguments.overrides.iter().map(|(key, _)| key);
+        let given: Vec<_> = keys.filter_map(|key| module.find_override(key).ok()).collect();
+        let mut frozen = Vec::new();
+        for inst in module.insts(module.root()) {
+            if let Some(Override { result, .. }) = module.view(inst)
+                && let Some(id) = module.attributes(result).override_id()
+                && !given.contains(&result)
+            {
+                frozen.push(match module.name(result) {
+                    Some(name) => format!("`{name}` (id {id})"),
+                    None => format!("id {id}"),
+                });
+            }
+        }
+        if frozen.is_empty() {
+            return None;
+        }
+        let frozen = frozen.join(", ");
+        Some(format!("specialization constants were frozen at their defaults: {frozen}; {cure}"))
+    }
+
+    pub fn write(&self, mut module: Module) -> Result<Written, Diagnostic> {
+        if self.folds_overrides {
+            (module, _) = self.folding().build()?.transform(module)?;
+        }
+        let variant = |module| Ok::<_, Diagnostic>(self.variant().build()?.transform(module)?.0);
+        match self.format {
+            #[cfg(feature = "spirv")]
+            Format::Spirv => write_spirv(module, &self.spirv_options()),
+            #[cfg(feature = "hlsl")]
+            Format::Hlsl => write_hlsl(module, &self.hlsl_options()),
+            #[cfg(feature = "wgsl")]
+            Format::Wgsl => write_wgsl(variant(module)?),
+            format => Ok(Written { bytes: format.write(&variant(module)?)?, notes: Vec::new() }),
+        }
     }
 
     #[cfg(feature = "spirv")]
@@ -112,6 +165,8 @@ impl<'a> Target<'a> {
         options.point_size = flags.point_size;
         options.clamp_frag_depth = flags.clamp_frag_depth;
         options.debug_names = flags.debug_names;
+        options.debug_lines = flags.debug_lines;
+        options.keep_overrides = flags.keep_overrides;
         options
     }
 
@@ -125,6 +180,28 @@ impl<'a> Target<'a> {
     }
 }
 
+#[cfg(feature = "spirv")]
+fn write_spirv(
+    module: Module,
+    options: &crate::spirv::WriteOptions,
+) -> Result<Written, Diagnostic> {
+    // The lowering makes remarks only on the overrides that it keeps.
+    let (words, remarks) = if options.keep_overrides {
+        options.write_with_remarks(module)?
+    } else {
+        (crate::spirv::write_owned(module, options)?, Vec::new())
+    };
+    let notes = remarks.iter().map(ToString::to_string).collect();
+    Ok(Written { bytes: crate::spirv::to_bytes(&words), notes })
+}
+
+#[cfg(feature = "wgsl")]
+fn write_wgsl(module: Module) -> Result<Written, Diagnostic> {
+    let output = crate::wgsl::write_owned(module, &Default::default())?;
+    let notes = output.moved.iter().map(ToString::to_string).collect();
+    Ok(Written { bytes: output.text.into_bytes(), notes })
+}
+
 #[cfg(feature = "hlsl")]
 fn write_hlsl(module: Module, options: &crate::hlsl::WriteOptions) -> Result<Written, Diagnostic> {
     let output = crate::hlsl::write_owned(module, options)?;
@@ -132,6 +209,7 @@ fn write_hlsl(module: Module, options: &crate::hlsl::WriteOptions) -> Result<Wri
     let mut notes: Vec<_> = renamed
         .map(|entry| format!("the entry point `{}` is `{}` in HLSL", entry.name, entry.hlsl_name))
         .collect();
+    notes.extend(output.moved.iter().map(ToString::to_string));
     for (at, what) in [
         (output.buffers.immediates, "the immediates"),
         (output.buffers.workgroup_count, "the workgroup count"),

@@ -144,6 +144,37 @@ fn entry_and_override_choose_a_variant() {
 }
 
 #[test]
+fn what_an_override_makes_dead_goes_if_the_pipeline_optimizes() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "fog.wgsl",
+        "@id(7) override FOG = true;
+        override CLEAR = !FOG;
+        @group(0) @binding(0) var mist: texture_2d<f32>;
+        fn haze(on: bool) -> vec4f { if on { return textureLoad(mist, vec2(0), 0); } return vec4f(1); }
+        @fragment fn main() -> @location(0) vec4f {
+            var color = haze(FOG);
+            if !CLEAR { color *= textureLoad(mist, vec2(1), 0); }
+            return color;
+        }",
+    );
+    for format in ["wgsl", "hlsl", "sir", "spv --debug-names"] {
+        let has_texture = |flags: &str| {
+            sandbox.expect(0, &format!("run fog.wgsl {flags} -o variant.{format}"));
+            let extension = format.split(' ').next().unwrap();
+            let bytes = fs::read(sandbox.path(&format!("variant.{extension}"))).unwrap();
+            String::from_utf8_lossy(&bytes).contains("mist")
+        };
+        assert!(!has_texture("-p optimize --override FOG=false"), "{format}");
+        assert!(!has_texture("-p optimize --override 7=0 --entry main --verify"), "{format}");
+        assert!(has_texture("-p optimize --override FOG=true"), "{format}");
+        assert!(has_texture("--override FOG=false"), "{format}");
+    }
+    // The pipeline itself still sees the override.
+    sandbox.expect(0, "run fog.wgsl -p optimize,substitute_overrides(values={CLEAR=1},keep_others=true) --override FOG=false");
+}
+
+#[test]
 fn a_result_that_cannot_be_written_leaves_the_old_file() {
     let sandbox = Sandbox::new();
     assert_has(

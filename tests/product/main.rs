@@ -3,6 +3,7 @@
 mod analyses;
 mod authoring;
 mod builder;
+mod checking;
 mod command_line;
 mod docs;
 mod editing;
@@ -17,6 +18,7 @@ mod many_files;
 mod pipelines;
 mod properties;
 mod readers;
+mod reading_flags;
 mod sandbox;
 mod saved_files;
 mod spirv_reader;
