@@ -66,9 +66,12 @@ const SHAPES: [(&str, Make); 3] = [
         shader(format!("{links}const c{count} = 0.0f;"), "x += c0;".into())
     }),
     ("functions", |count| {
-        let link = |i| format!("fn f{i}(x: f32) -> f32 {{ return f{}(x + 1.0); }}\n", i + 1);
+        let link = |i| format!("fn link{i}(x: f32) -> f32 {{ return link{}(x + 1.0); }}\n", i + 1);
         let links: String = (0..count).map(link).collect();
-        shader(format!("{links}fn f{count}(x: f32) -> f32 {{ return x; }}"), "x = f0(x);".into())
+        shader(
+            format!("{links}fn link{count}(x: f32) -> f32 {{ return x; }}"),
+            "x = link0(x);".into(),
+        )
     }),
 ];
 

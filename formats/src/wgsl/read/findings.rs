@@ -18,8 +18,8 @@ pub struct Findings {
     is_kept: bool,
     has_error: bool,
     all: Vec<Diagnostic>,
-    /// One mistake, such as a missing `enable`, gives one message.
-    messages: FxHashSet<String>,
+    /// Each message with its place, or with none if it stands for all of its kind.
+    seen: FxHashSet<(Option<u32>, String)>,
 }
 
 impl Findings {
@@ -42,11 +42,22 @@ impl Findings {
     }
 
     pub fn in_source_order(mut self) -> Vec<Diagnostic> {
-        self.all.sort_by_key(|finding| match finding.origin() {
-            Origin::Shader { start, .. } => start,
-            _ => 0,
-        });
+        self.all.sort_by_key(|finding| bytes_of(finding).start);
         self.all
+    }
+
+    /// The first refusal, unless it lies beyond an error. It may well be what led to that error.
+    pub fn refusal_up_to(self, error: &Diagnostic) -> Option<Diagnostic> {
+        let first =
+            self.in_source_order().into_iter().find(|it| it.severity() == Severity::Error)?;
+        if bytes_of(&first).start < bytes_of(error).end { Some(first) } else { None }
+    }
+}
+
+fn bytes_of(finding: &Diagnostic) -> Span {
+    match finding.origin() {
+        Origin::Shader { start, end } => Span { start, end },
+        _ => Span::default(),
     }
 }
 
@@ -54,18 +65,28 @@ impl Reader<'_> {
     /// Records something that has a meaning, but that a browser does not allow.
     #[cold]
     pub fn browser_refuses(&mut self, span: Span, message: impl Display) {
-        self.report(Severity::Error, span, message);
+        self.record(Severity::Error, span, message, Some(span.start));
+    }
+
+    /// The same, where all such places are one mistake, as when an `enable` is missing.
+    #[cold]
+    pub fn browser_refuses_once(&mut self, span: Span, message: impl Display) {
+        self.record(Severity::Error, span, message, None);
     }
 
     /// Records a use of something that only wgpu has.
     #[cold]
     pub fn needs_wgpu(&mut self, span: Span, what: impl Display) {
-        self.browser_refuses(span, format_args!("{what} is an extension of wgpu"));
+        self.browser_refuses_once(span, format_args!("{what} is an extension of wgpu"));
     }
 
     #[cold]
-    pub fn report(&mut self, severity: Severity, span: Span, message: impl Display) {
-        if self.findings.wants(severity) && self.findings.messages.insert(message.to_string()) {
+    pub fn warn(&mut self, span: Span, message: impl Display) {
+        self.record(Severity::Warning, span, message, Some(span.start));
+    }
+
+    fn record(&mut self, severity: Severity, span: Span, message: impl Display, at: Option<u32>) {
+        if self.findings.wants(severity) && self.findings.seen.insert((at, message.to_string())) {
             let finding = self.error(span, message).with_severity(severity);
             self.findings.add(finding);
         }

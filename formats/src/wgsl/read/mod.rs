@@ -8,6 +8,7 @@
 //! Two standards apply. What has no meaning is an error at once. What has a meaning, but would be
 //! refused by a browser, is recorded in [`Findings`] and read all the same.
 
+mod advice;
 mod check;
 mod declarations;
 mod expressions;
@@ -33,8 +34,9 @@ pub fn read(source: &str) -> Result<Module, Diagnostic> {
 
 /// [`read`], with the name that messages call the shader.
 pub fn read_named(name: &str, source: &str) -> Result<Module, Diagnostic> {
-    let (module, _) = translate(name, source, Findings::ignored())?;
-    Ok(module)
+    let mut reader = start(name, source, Findings::ignored())?;
+    reader.read_all()?;
+    Ok(reader.module)
 }
 
 /// [`read_named`], which also returns warnings. Most say what a browser would refuse.
@@ -52,14 +54,15 @@ pub fn read_with(
     source: &str,
     _options: &ReadOptions,
 ) -> Result<(Module, Vec<Diagnostic>), Diagnostic> {
-    let (module, findings) = translate(name, source, Findings::kept())?;
+    let mut reader = start(name, source, Findings::kept())?;
+    reader.read_all()?;
     let soften = |finding: Diagnostic| match finding.severity() {
         Severity::Error => {
             finding.with_severity(Severity::Warning).note("a browser would refuse this")
         }
         _ => finding,
     };
-    Ok((module, findings.into_iter().map(soften).collect()))
+    Ok((reader.module, reader.findings.in_source_order().into_iter().map(soften).collect()))
 }
 
 /// Gives a browser's verdict: the first error, or else the warnings.
@@ -77,21 +80,22 @@ pub fn read_with(
 /// assert!(wgsl::check("sum.wgsl", source).unwrap_err().message().contains("workgroupBarrier"));
 /// ```
 pub fn check(name: &str, source: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let (_, mut findings) = translate(name, source, Findings::kept())?;
+    let mut reader = start(name, source, Findings::kept())?;
+    match reader.read_all() {
+        Ok(()) => {}
+        // A slip of grammar can spoil what is made of all the rest.
+        Err(error) if reader.is_ungrammatical.get() => return Err(error),
+        Err(error) => return Err(reader.findings.refusal_up_to(&error).unwrap_or(error)),
+    }
+    let mut findings = reader.findings.in_source_order();
     match findings.iter().position(|finding| finding.severity() == Severity::Error) {
         Some(first) => Err(findings.swap_remove(first)),
         None => Ok(findings),
     }
 }
 
-fn translate(
-    name: &str,
-    source: &str,
-    findings: Findings,
-) -> Result<(Module, Vec<Diagnostic>), Diagnostic> {
+fn start<'a>(name: &str, source: &'a str, findings: Findings) -> Result<Reader<'a>, Diagnostic> {
     let text = source.strip_prefix('\u{feff}').unwrap_or(source);
     limits::check_size(name, text.len())?;
-    let mut reader = Reader::new(Source::text(name, text), text, findings)?;
-    reader.declarations()?;
-    reader.finish()
+    Reader::new(Source::text(name, text), text, findings)
 }

@@ -8,7 +8,7 @@ use shaderpass_runtime::ir::{
 use super::declarations::Extension;
 use super::reader::{Read, Reader};
 use super::scope::Meaning;
-use super::text::{Kind, Span, Token};
+use super::text::{Span, Token};
 
 /// A name that becomes a type with a template list.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,6 +23,21 @@ pub enum Generator {
     BindingArray,
     AccelerationStructure,
     RayQuery,
+}
+
+impl Generator {
+    /// A template list that it could have.
+    pub fn example(self) -> &'static str {
+        match self {
+            Self::Vector { .. } | Self::Matrix { .. } | Self::SampledTexture(_) => "f32",
+            Self::Array => "f32, 4",
+            Self::Atomic => "u32",
+            Self::Pointer => "function, f32",
+            Self::StorageTexture(_) => "rgba8unorm, write",
+            Self::BindingArray => "texture_2d<f32>, 4",
+            Self::AccelerationStructure | Self::RayQuery => "vertex_return",
+        }
+    }
 }
 
 /// All of a texture type but what it holds.
@@ -54,6 +69,8 @@ const CUBE: Shape = Shape::new(Dimension::Cube, false, false);
 const CUBE_ARRAY: Shape = Shape::new(Dimension::Cube, true, false);
 const MULTISAMPLED: Shape = Shape::new(Dimension::D2, false, true);
 
+const MULTISAMPLED_LAYERS: &str = "texture_multisampled_2d_array";
+
 const GENERATORS: &[(&str, Generator)] = &[
     ("array", Generator::Array),
     ("atomic", Generator::Atomic),
@@ -65,6 +82,7 @@ const GENERATORS: &[(&str, Generator)] = &[
     ("texture_cube", Generator::SampledTexture(CUBE)),
     ("texture_cube_array", Generator::SampledTexture(CUBE_ARRAY)),
     ("texture_multisampled_2d", Generator::SampledTexture(MULTISAMPLED)),
+    (MULTISAMPLED_LAYERS, Generator::SampledTexture(Shape::new(Dimension::D2, true, true))),
     ("texture_storage_1d", Generator::StorageTexture(D1)),
     ("texture_storage_2d", Generator::StorageTexture(D2)),
     ("texture_storage_2d_array", Generator::StorageTexture(D2_ARRAY)),
@@ -129,7 +147,7 @@ const LEFT_OUT: &[(&str, &[&str])] = &[
         "coop_mat8x8", "coop_mat16x16", "coopLoad", "coopLoadT", "coopStore", "coopStoreT",
         "coopMultiplyAdd",
     ]),
-    ("buffer views", &["bufferView", "bufferArrayView", "bufferLength"]),
+    ("buffer views", &["buffer", "bufferView", "bufferArrayView", "bufferLength"]),
     ("texel buffers in WGSL", &["texel_buffer"]),
     ("atomics of vectors", &["atomicStoreMin", "atomicStoreMax"]),
     ("a fixed subgroup size", &["subgroup_size"]),
@@ -138,28 +156,6 @@ const LEFT_OUT: &[(&str, &[&str])] = &[
 /// The extension that a word belongs to, if that is left out.
 pub fn left_out(word: &str) -> Option<&'static str> {
     LEFT_OUT.iter().find(|(_, words)| words.contains(&word)).map(|&(extension, _)| extension)
-}
-
-/// WGSL's name for what GLSL or HLSL calls this.
-pub fn in_place_of(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "float" => "f32",
-        "int" => "i32",
-        "uint" => "u32",
-        "half" => "f16",
-        "float2" => "vec2f",
-        "float3" => "vec3f",
-        "float4" => "vec4f",
-        "mat2" | "float2x2" => "mat2x2f",
-        "mat3" | "float3x3" => "mat3x3f",
-        "mat4" | "float4x4" => "mat4x4f",
-        "lerp" => "mix",
-        "frac" => "fract",
-        "rsqrt" | "inversesqrt" => "inverseSqrt",
-        "ddx" | "dFdx" => "dpdx",
-        "ddy" | "dFdy" => "dpdy",
-        _ => return None,
-    })
 }
 
 fn find<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
@@ -234,6 +230,9 @@ impl Reader<'_> {
         } else if word == "bitcast" {
             Meaning::Bitcast
         } else if let Some(generator) = find(GENERATORS, word) {
+            if word == MULTISAMPLED_LAYERS {
+                self.needs_wgpu(span, format_args!("`{word}`"));
+            }
             Meaning::Generator(generator)
         } else if let Some(kind) = find(SAMPLERS, word) {
             Meaning::Type(self.module.intern_type(kind))
@@ -246,13 +245,7 @@ impl Reader<'_> {
             self.needs_wgpu(span, format_args!("`{word}`"));
             Meaning::Literal { value: self.module.constant(number), is_abstract: false }
         } else {
-            // Attributes and builtin values, such as `vertices`, make good names for locals too.
-            let is_type_or_function =
-                matches!(self.peek(), Kind::OpenParen | Kind::OpenTemplate) || word == "hit_object";
-            return match left_out(word) {
-                Some(extension) if is_type_or_function => Err(self.unsupported(span, extension)),
-                _ => Ok(None),
-            };
+            return Ok(None);
         }))
     }
 

@@ -4,10 +4,12 @@
 use std::cell::Cell;
 use std::fmt::Display;
 
+use rustc_hash::FxHashMap;
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::{Block, Inst, Module, Op, Source, Type, Value};
 use shaderpass_runtime::limits::NESTING;
 
+use super::advice;
 use super::declarations::{Callee, Extensions, TypeTable};
 use super::expressions::ExpressionState;
 use super::findings::Findings;
@@ -39,6 +41,8 @@ pub struct Reader<'a> {
     pub extensions: Extensions,
     pub types: TypeTable,
     pub callees: Vec<Callee>,
+    /// Where each `@id` is given.
+    pub override_ids: FxHashMap<u16, Span>,
     pub expression: ExpressionState,
     pub flow: Flow,
     pub filters: StatementFilters,
@@ -65,10 +69,17 @@ impl<'a> Reader<'a> {
             extensions: Extensions::default(),
             types: TypeTable::default(),
             callees: Vec::new(),
+            override_ids: FxHashMap::default(),
             expression: ExpressionState::default(),
             flow: Flow::default(),
             filters: StatementFilters::default(),
         })
+    }
+
+    pub fn read_all(&mut self) -> Read<()> {
+        self.declarations()?;
+        self.tokens = Vec::new();
+        self.finish()
     }
 
     #[inline]
@@ -175,7 +186,7 @@ impl<'a> Reader<'a> {
 
     pub fn nests_too_deep_for_browsers(&mut self, span: Span) {
         let limit = BROWSER_NESTING;
-        self.browser_refuses(
+        self.browser_refuses_once(
             span,
             format_args!("this nests deeper than a browser's limit of {limit}"),
         );
@@ -228,7 +239,18 @@ impl<'a> Reader<'a> {
             kind if kind.is_keyword() => format!("the keyword `{}`", kind.spelling()),
             kind => format!("`{}`", kind.spelling()),
         };
-        self.error(token.span(), format_args!("expected {what}, but found {found}"))
+        let error = self.error(token.span(), format_args!("expected {what}, but found {found}"));
+        match advice::for_token(token.kind, self.spelling(token)) {
+            Some(advice) => error.note(advice),
+            None => error,
+        }
+    }
+
+    /// The next token was meant to open a template list.
+    #[cold]
+    pub fn unmatched_less(&self) -> Diagnostic {
+        self.is_ungrammatical.set(true);
+        self.error(self.token().span(), "this `<` has no `>` to match it")
     }
 
     #[cold]

@@ -7,10 +7,11 @@ use shaderpass_runtime::__private::did_you_mean;
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::{BuiltinFn, Type, Value};
 
+use super::advice;
 use super::expressions::Operand;
 use super::predeclared::{self, Generator};
 use super::reader::{Read, Reader};
-use super::text::{Name, Span, Token};
+use super::text::{Kind, Name, Span, Token};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
@@ -40,6 +41,14 @@ pub enum Declared {
     Let,
     Var,
     Parameter,
+}
+
+/// What the place of a name asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Value,
+    Type,
+    Function,
 }
 
 /// A name for a value or a variable.
@@ -119,9 +128,9 @@ impl Reader<'_> {
         self.also_at(self.error(name.span(), message), first, "the first declaration")
     }
 
-    /// What an identifier means. It is never [`Meaning::Unknown`]. `role` is what the place needs.
+    /// What an identifier means. It is never [`Meaning::Unknown`].
     #[inline]
-    pub fn meaning(&mut self, name: Token, role: &str) -> Read<Meaning> {
+    pub fn meaning(&mut self, name: Token, role: Role) -> Read<Meaning> {
         match self.scopes.get(name.name) {
             Meaning::Unknown => self.look_up(name, role),
             known => Ok(known),
@@ -129,21 +138,35 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn look_up(&mut self, name: Token, role: &str) -> Read<Meaning> {
-        let Some(meaning) = self.predeclared(name)? else { return Err(self.unknown(name, role)) };
+    fn look_up(&mut self, name: Token, role: Role) -> Read<Meaning> {
+        let Some(meaning) = self.predeclared(name)? else {
+            // The words of an extension, such as `vertices`, make good names for values too.
+            return Err(match predeclared::left_out(self.spelling(name)) {
+                Some(extension) if role != Role::Value => self.unsupported(name.span(), extension),
+                _ => self.unknown(name, role),
+            });
+        };
         self.scopes.set(name.name, meaning);
         Ok(meaning)
     }
 
     #[cold]
-    fn unknown(&self, name: Token, role: &str) -> Diagnostic {
+    fn unknown(&self, name: Token, role: Role) -> Diagnostic {
         let word = self.spelling(name);
+        let role = match role {
+            Role::Value => "name",
+            Role::Type => "type",
+            Role::Function => "function",
+        };
         let predeclared = predeclared::names();
         let declared =
             self.names.texts().iter().zip(&self.scopes.meanings).filter_map(|(&text, it)| {
                 (!matches!(it, Meaning::Unknown | Meaning::Literal { .. })).then_some(text)
             });
-        let advice = match predeclared::in_place_of(word) {
+        if let Some(advice) = advice::for_name(word) {
+            return self.error(name.span(), format_args!("unknown {role} `{word}`")).note(advice);
+        }
+        let advice = match advice::in_place_of(word) {
             Some(ours) => format!("; WGSL calls it `{ours}`"),
             None => did_you_mean(word, predeclared.iter().map(String::as_str).chain(declared)),
         };
@@ -168,6 +191,14 @@ impl Reader<'_> {
             },
         };
         let word = self.spelling(name);
-        self.error(name.span(), format_args!("expected {wanted}, but `{word}` is {found}"))
+        let error =
+            self.error(name.span(), format_args!("expected {wanted}, but `{word}` is {found}"));
+        let is_type =
+            matches!(self.scopes.get(name.name), Meaning::Type(_) | Meaning::Generator(_));
+        match self.peek() {
+            Kind::Identifier if is_type => error.note(advice::DECLARATION),
+            _ if is_type => error.note(format_args!("`{word}(...)` makes a value of it")),
+            _ => error,
+        }
     }
 }

@@ -3,7 +3,7 @@
 //! A reader knows the type of what it builds, and builds in program order. So nothing is inferred
 //! here and no position is kept: the validator checks the finished module once.
 
-use crate::ir::{Block, Inst, Module, Op, Origin, Type, Typing, Value};
+use crate::ir::{Block, DiagnosticFilter, Function, Inst, Module, Op, Origin, Type, Typing, Value};
 
 #[doc(hidden)]
 impl Module {
@@ -60,6 +60,14 @@ impl Module {
         let (operands, function) = (self.operands(inst), self.function_of(inst));
         let inferred = Typing { module: self, operands, declared, function }.infer(self.op(inst));
         inferred.is_ok_and(|inferred| inferred.is(self, declared))
+    }
+
+    /// Sets all the filters of a function or of the module. No two may have the same rule.
+    pub fn set_diagnostic_filters(&mut self, scope: Option<Function>, all: Vec<DiagnosticFilter>) {
+        if self.diagnostic_filters(scope) != all {
+            self.revision.touch();
+            self.filters.insert(scope, all);
+        }
     }
 
     /// Changes the type of a parameter or a result. Its uses are the caller's to mend.

@@ -1,17 +1,27 @@
 //! Scalar constants.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use crate::ir::Scalar;
 
 /// A scalar constant. Two are equal if they have the same type and the same bits.
 ///
 /// It displays with a suffix for its type: `1u`, `-2i`, `0.5f`, `0.5h`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Literal {
     scalar: Scalar,
     /// An integer extended to 64 bits, or a float widened to `f64`.
     bits: u64,
+}
+
+impl Hash for Literal {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.scalar.hash(state);
+        // Round floats differ only in their high bits, which a multiplying hash does not spread.
+        state.write_u64(self.bits ^ self.bits >> 32);
+    }
 }
 
 impl Literal {

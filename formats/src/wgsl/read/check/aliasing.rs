@@ -21,13 +21,19 @@ pub fn check(module: &Module) -> Option<Diagnostic> {
     let takes_pointer = |&function: &Function| {
         module.params(function).iter().any(|&it| module.target(it).is_some())
     };
-    if !module.functions().iter().any(takes_pointer) {
+    let takers: Vec<_> = module.functions().into_iter().filter(takes_pointer).collect();
+    if takers.is_empty() {
         return None;
     }
+    let calls = module.analysis::<CallGraph>();
+    // What any other function does cannot clash with a pointer argument.
+    let watched: FxHashSet<_> = calls.reachable_from(takers).into_iter().collect();
     let mut analysis = Aliasing::new(module);
-    for &function in module.analysis::<CallGraph>().callees_first() {
-        if let Err(error) = analysis.summarize(function) {
-            return Some(error);
+    for &function in calls.callees_first() {
+        match analysis.summarize(function) {
+            Ok(effects) if watched.contains(&function) => analysis.effects[function] = effects,
+            Ok(_) => {}
+            Err(error) => return Some(error),
         }
     }
     None
@@ -74,9 +80,11 @@ impl<'a> Aliasing<'a> {
         self.roots[pointer].unwrap_or(pointer)
     }
 
-    fn summarize(&mut self, function: Function) -> Result<(), Diagnostic> {
-        let (module, mut own, mut callees) =
-            (self.module, Effects::default(), FxHashSet::default());
+    /// Checks the calls of a function, whose callees have been summarized.
+    fn summarize(&self, function: Function) -> Result<Effects, Diagnostic> {
+        let module = self.module;
+        let mut own = Effects::default();
+        let mut callees = FxHashSet::default();
         for inst in module.walk(module.body(function)) {
             let writes = match module.op(inst) {
                 Op::Load | Op::Builtin(BuiltinFn::AtomicLoad | BuiltinFn::WorkgroupUniformLoad) => {
@@ -100,8 +108,7 @@ impl<'a> Aliasing<'a> {
                 self.record(&mut own, variable, touch);
             }
         }
-        self.effects[function] = own;
-        Ok(())
+        Ok(own)
     }
 
     fn record(&self, effects: &mut Effects, root: Value, touch: Touch) {

@@ -3,16 +3,15 @@
 mod aliasing;
 mod stages;
 
+use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::analysis::Uniformity;
 use shaderpass_runtime::ir::Severity;
-use shaderpass_runtime::{Diagnostic, Module};
 
 use super::reader::{Read, Reader};
 use super::text::Span;
 
 impl Reader<'_> {
-    pub fn finish(mut self) -> Read<(Module, Vec<Diagnostic>)> {
-        self.tokens = Vec::new();
+    pub fn finish(&mut self) -> Read<()> {
         self.validate()?;
         if self.findings.wants(Severity::Error) {
             if let Some(start) = self.text.find('\0') {
@@ -25,26 +24,31 @@ impl Reader<'_> {
                 self.findings.add(refusal);
             }
         }
-        // Any that lies in another was opened later.
-        for &branch in self.flow.dead_code.iter().rev() {
-            self.module.remove(branch);
+        for &branch in &self.flow.dead_code {
+            // It may have gone with one around it.
+            if !self.module.is_removed(branch) {
+                self.module.remove(branch);
+            }
         }
         if self.findings.wants(Severity::Error) {
             self.check_uniformity();
         }
         self.filters.widen_to_functions(&mut self.module);
-        Ok((self.module, self.findings.in_source_order()))
+        Ok(())
     }
 
     /// What is left for the validator is recursion, stages, bindings and limits. Its message is
     /// kept, without the instructions that it shows.
     fn validate(&self) -> Read<()> {
-        self.module.validate().map_err(|error| {
-            let mut message = error.message();
-            if let Some(cause) = message.strip_prefix("invalid `call`: ") {
-                message = cause;
-            }
-            Diagnostic::new(message).at(self.module.source(), error.origin(), "")
+        let Err(error) = self.module.validate() else { return Ok(()) };
+        if let Some(misplaced) = stages::reached_by_wrong_stage(&self.module) {
+            return Err(misplaced);
+        }
+        let restate =
+            |message| Diagnostic::new(message).at(self.module.source(), error.origin(), "");
+        Err(match error.message().strip_prefix("invalid `call`: ") {
+            Some(cycle) => restate(cycle).note("WGSL has no recursion"),
+            None => restate(error.message()),
         })
     }
 

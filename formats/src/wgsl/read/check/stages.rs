@@ -1,15 +1,46 @@
-//! What a browser does not let a stage use, beyond what the IR forbids.
+//! What each stage may use.
 
 use rustc_hash::FxHashMap;
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::internals::Family;
 use shaderpass_runtime::prelude::*;
 
-/// The first fault of each kind.
+/// What only a browser forbids: the first fault of each kind.
 pub fn check(module: &Module) -> Vec<Diagnostic> {
     let calls = module.analysis::<CallGraph>();
     let by_stage = [Stage::Vertex, Stage::Fragment].map(|stage| check_stage(module, &calls, stage));
     by_stage.into_iter().flatten().chain(check_slots(module, &calls)).collect()
+}
+
+/// Something that the IR too allows in one stage only, with an entry point of another.
+pub fn reached_by_wrong_stage(module: &Module) -> Option<Diagnostic> {
+    let calls = module.analysis::<CallGraph>();
+    for &stage in Stage::ALL {
+        let is_entry = |function: &Function| module.stage(*function) == Some(stage);
+        for function in calls.reachable_from(module.entry_points().into_iter().filter(is_entry)) {
+            for inst in module.walk(module.body(function)) {
+                let Some(only) = only_stage(module.op(inst)).filter(|&only| only != stage) else {
+                    continue;
+                };
+                let entry = calls.reaching([function]).into_iter().find(is_entry)?;
+                let (what, name) = (module.op(inst).name(), module.function_name(entry));
+                let message = format!(
+                    "`{what}` is for {only} shaders, but the {stage} shader `{name}` reaches it"
+                );
+                let error = Diagnostic::new(message).at(module.source(), module.origin(inst), "");
+                return Some(error.at(module.source(), module.function_origin(entry), "from here"));
+            }
+        }
+    }
+    None
+}
+
+fn only_stage(op: Op) -> Option<Stage> {
+    match op {
+        Op::Discard => Some(Stage::Fragment),
+        Op::Builtin(function) => function.signature().stage,
+        _ => None,
+    }
 }
 
 fn check_stage(module: &Module, calls: &CallGraph, stage: Stage) -> Option<Diagnostic> {

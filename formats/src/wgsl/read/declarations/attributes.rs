@@ -1,11 +1,10 @@
 //! Attributes: their arguments, and where each may stand.
 
-use shaderpass_runtime::ir::{
-    DiagnosticFilter, EarlyDepthTest, Interpolation, Sampling, Scalar, Stage, Type, Value,
-};
+use shaderpass_runtime::ir::{EarlyDepthTest, Interpolation, Sampling, Scalar, Stage, Type, Value};
 use smallvec::SmallVec;
 
 use super::Extension;
+use super::directives::Filters;
 use super::interface::BuiltinValue;
 use crate::wgsl::read::expressions::Operand;
 use crate::wgsl::read::predeclared::left_out;
@@ -80,7 +79,7 @@ pub struct Attributes {
     pub must_use: Option<Span>,
     pub coherent: Option<Span>,
     pub volatile: Option<Span>,
-    pub filters: Vec<DiagnosticFilter>,
+    pub filters: Filters,
 }
 
 impl Reader<'_> {

@@ -1,5 +1,6 @@
 //! `enable`, `requires` and `diagnostic`.
 
+use rustc_hash::FxHashMap;
 use shaderpass_runtime::__private::did_you_mean;
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::{DiagnosticFilter, Severity};
@@ -69,9 +70,16 @@ const LANGUAGE_FEATURES: [&str; 16] = [
 #[derive(Default)]
 pub struct Extensions([bool; OF_BROWSERS.len()]);
 
+/// The diagnostic filters of one place.
+#[derive(Default)]
+pub struct Filters {
+    pub in_order: Vec<DiagnosticFilter>,
+    by_rule: FxHashMap<String, Severity>,
+}
+
 impl Reader<'_> {
     pub(super) fn directives(&mut self) -> Read<()> {
-        let mut filters = Vec::new();
+        let mut filters = Filters::default();
         while let keyword @ (Kind::Enable | Kind::Requires | Kind::Diagnostic) = self.peek() {
             self.at += 1;
             if keyword == Kind::Diagnostic {
@@ -86,9 +94,7 @@ impl Reader<'_> {
                 }
             }
         }
-        for filter in filters {
-            self.module.add_diagnostic_filter(None, filter);
-        }
+        self.module.set_diagnostic_filters(None, filters.in_order);
         Ok(())
     }
 
@@ -137,10 +143,16 @@ impl Reader<'_> {
         error
     }
 
+    pub fn is_enabled(&self, extension: Extension) -> bool {
+        self.extensions.0[extension as usize]
+    }
+
     fn lack(&self, extension: Extension, what: &str) -> Option<String> {
-        let (is_enabled, name) =
-            (self.extensions.0[extension as usize], OF_BROWSERS[extension as usize]);
-        (!is_enabled).then(|| format!("{what} needs `enable {name};` at the top of the shader"))
+        if self.is_enabled(extension) {
+            return None;
+        }
+        let name = OF_BROWSERS[extension as usize];
+        Some(format!("{what} needs `enable {name};` at the top of the shader"))
     }
 
     pub fn require(&self, extension: Extension, span: Span, what: &str) -> Read<()> {
@@ -150,12 +162,12 @@ impl Reader<'_> {
     /// For what wgpu takes without a directive.
     pub fn browser_requires(&mut self, extension: Extension, span: Span, what: &str) {
         if let Some(message) = self.lack(extension, what) {
-            self.browser_refuses(span, message);
+            self.browser_refuses_once(span, message);
         }
     }
 
     /// Adds `(severity, rule)` to the filters of one place. Returns whether it was there already.
-    pub(super) fn diagnostic_filter(&mut self, filters: &mut Vec<DiagnosticFilter>) -> Read<bool> {
+    pub(super) fn diagnostic_filter(&mut self, filters: &mut Filters) -> Read<bool> {
         self.expect(Kind::OpenParen)?;
         let name = self.word("a severity")?;
         let Some(severity) = Severity::from_name(self.spelling(name)) else {
@@ -166,28 +178,35 @@ impl Reader<'_> {
             ));
         };
         self.expect(Kind::Comma)?;
-        let first = self.identifier("the name of a rule")?;
+        let first = self.rule_name()?;
         let mut rule = self.spelling(first).to_owned();
         if self.eat(Kind::Period) {
-            let second = self.word("the name of a rule")?;
+            let second = self.rule_name()?;
             rule = format!("{rule}.{}", self.spelling(second));
         } else if !RULES.contains(&rule.as_str()) {
             let message =
                 format_args!("unknown diagnostic rule `{rule}`{}", did_you_mean(&rule, RULES));
-            self.report(Severity::Warning, first.span(), message);
+            self.warn(first.span(), message);
         }
         let span = self.since(name.span());
         self.end_list(Kind::CloseParen)?;
-        match filters.iter().find(|other| other.rule == rule) {
-            Some(other) if other.severity != severity => self.fail(
-                span,
-                format_args!("`{rule}` is set to both `{}` and `{severity}`", other.severity),
-            ),
+        match filters.by_rule.insert(rule.clone(), severity) {
+            Some(other) if other != severity => {
+                self.fail(span, format_args!("`{rule}` is set to both `{other}` and `{severity}`"))
+            }
             Some(_) => Ok(true),
             None => {
-                filters.push(DiagnosticFilter { severity, rule });
+                filters.in_order.push(DiagnosticFilter { severity, rule });
                 Ok(false)
             }
         }
+    }
+
+    fn rule_name(&mut self) -> Read<Token> {
+        let name = self.word("the name of a rule")?;
+        if name.kind != Kind::Identifier {
+            self.browser_refuses(name.span(), "a word that WGSL reserves cannot name a rule");
+        }
+        Ok(name)
     }
 }

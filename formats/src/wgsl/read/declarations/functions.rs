@@ -44,6 +44,9 @@ impl Reader<'_> {
             );
             self.browser_refuses(name.span(), message);
         }
+        if matches!(self.peek(), Kind::Colon | Kind::Identifier) {
+            return Err(self.expected("`->` and a type, or `{`"));
+        }
         let output = if self.eat(Kind::Arrow) { Some(self.result_declaration()?) } else { None };
         self.apply_function_attributes(function, name, &attributes, output.is_some())?;
 
@@ -79,14 +82,14 @@ impl Reader<'_> {
             IoAttributes::default()
         };
         let name = self.identifier("the name of a parameter")?;
-        self.expect(Kind::Colon)?;
+        self.colon_before_type()?;
         let first = self.token().span();
         let ty = self.type_specifier()?;
         if !(self.module.is_constructible(ty)
             || self.module.is_handle(ty)
             || self.module.as_pointer(ty).is_some())
         {
-            let found = self.module.type_name(ty);
+            let found = self.type_name(ty);
             return Err(self
                 .error(self.since(first), format_args!("`{found}` cannot be passed to a function"))
                 .note("pass a pointer to it"));
@@ -105,7 +108,7 @@ impl Reader<'_> {
         let name = self.token();
         let ty = self.type_specifier()?;
         if !self.module.is_constructible(ty) {
-            let found = self.module.type_name(ty);
+            let found = self.type_name(ty);
             return self
                 .fail(self.since(name.span()), format_args!("a function cannot return `{found}`"));
         }
@@ -146,9 +149,7 @@ impl Reader<'_> {
         {
             return self.fail(span, "`@must_use` needs a function that returns a value");
         }
-        for filter in &attributes.filters {
-            self.module.add_diagnostic_filter(Some(function), filter.clone());
-        }
+        self.module.set_diagnostic_filters(Some(function), attributes.filters.in_order.clone());
         Ok(())
     }
 

@@ -217,8 +217,9 @@ impl Reader<'_> {
             } else if let Some(members) = self.types.fields.get(&whole.ty) {
                 fields.extend(members);
             } else {
-                let name = self.module.type_name(whole.ty);
-                let rule = format_args!("each member of `{name}` needs a builtin or a location");
+                let name = self.type_name(whole.ty);
+                let rule =
+                    format_args!("each member of `{name}` needs a `@builtin` or a `@location`");
                 return self.fail(whole.name.span(), rule);
             }
         }
@@ -246,7 +247,7 @@ impl Reader<'_> {
         {
             return broken(span, "`@blend_src` is 0 or 1, and needs `@location(0)`");
         }
-        let found = || self.module.type_name(ty);
+        let found = || self.type_name(ty);
         match (io.builtin, io.location) {
             (Some((_, span)), Some(_)) => {
                 broken(span, "this has both a `@builtin` and a `@location`")
@@ -255,8 +256,8 @@ impl Reader<'_> {
                 Err((
                     span,
                     format!(
-                        "`{name}` is a `{}`, but this is a `{}`",
-                        self.module.type_name(wanted),
+                        "`{name}` has the type `{}`, but this has `{}`",
+                        self.type_name(wanted),
                         found()
                     ),
                 ))
@@ -266,13 +267,13 @@ impl Reader<'_> {
             {
                 Err((
                     span,
-                    format!("`{name}` is an array of up to 8 `f32`, but this is a `{}`", found()),
+                    format!("`{name}` is an array of up to 8 `f32`, but found `{}`", found()),
                 ))
             }
             (None, Some((_, span))) if !self.suits_location(ty, io) => Err((
                 span,
                 format!(
-                    "a `@location` holds a number or a vector of them, but this is a `{}`",
+                    "a `@location` holds a number or a vector of them, but found `{}`",
                     found()
                 ),
             )),
@@ -305,9 +306,10 @@ fn check_side(&Field { name, ty, ref io }: &Field, side: Side) -> Result<(), Fau
     let needs_flat =
         matches!(side, VERTEX_OUT | FRAGMENT_IN) && ty.scalar().is_some_and(Scalar::is_integer);
     Err(match (io.builtin, io.location, io.blend_source) {
-        (None, None, _) => {
-            (name.span(), format!("each {noun} of an entry point needs a builtin or a location"))
-        }
+        (None, None, _) => (
+            name.span(),
+            format!("each {noun} of an entry point needs a `@builtin` or a `@location`"),
+        ),
         (Some((value, span)), ..) if !value.sides.contains(&side) => {
             (span, format!("`{}` is no {noun} of a {stage} shader", value.name))
         }

@@ -31,7 +31,10 @@ impl Reader<'_> {
         // error may only come of the spoilt outline.
         match outcome {
             Err(error) if self.is_ungrammatical.get() && self.at <= place => Err(error),
-            _ => Err(fault),
+            _ => {
+                self.is_ungrammatical.set(true);
+                Err(fault)
+            }
         }
     }
 

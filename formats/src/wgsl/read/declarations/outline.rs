@@ -89,7 +89,7 @@ impl Reader<'_> {
             self.skip_group(Kind::OpenTemplate, Kind::CloseTemplate)?;
         }
         if keyword == Kind::Var && self.peek() == Kind::Less {
-            return Err(self.error(self.token().span(), "this `<` has no `>` to match it"));
+            return Err(self.unmatched_less());
         }
         if keyword != Kind::ConstAssert {
             name = self.at;

@@ -62,7 +62,7 @@ impl Reader<'_> {
     fn member_declaration(&mut self) -> Read<(Member, Field)> {
         let attributes = self.attributes(Place::Member)?;
         let name = self.identifier("the name of a member")?;
-        self.expect(Kind::Colon)?;
+        self.colon_before_type()?;
         let first = self.token().span();
         let ty = self.type_specifier()?;
         let mut member = Member::new(self.spelling(name), ty).with_io(attributes.io.for_ir());
@@ -77,8 +77,7 @@ impl Reader<'_> {
         if self.is_data(ty) && !holds.override_arrays && !is_open_struct {
             return Ok(());
         }
-        let error =
-            self.error(span, format_args!("a struct cannot hold `{}`", self.module.type_name(ty)));
+        let error = self.error(span, format_args!("a struct cannot hold `{}`", self.type_name(ty)));
         Err(error.note(
             "a member is data whose size is a constant, or a runtime-sized array in last place",
         ))

@@ -10,7 +10,7 @@ use shaderpass_runtime::limits::TYPE_DEPTH;
 use super::interface::Field;
 use crate::wgsl::read::predeclared::{Generator, left_out};
 use crate::wgsl::read::reader::{Read, Reader};
-use crate::wgsl::read::scope::Meaning;
+use crate::wgsl::read::scope::{Meaning, Role};
 use crate::wgsl::read::text::{Kind, Name, Span, Token};
 
 /// Outside storage buffers, Chrome wants an array to be shorter than this.
@@ -72,6 +72,10 @@ impl Reader<'_> {
         self.named_type(name)
     }
 
+    pub(super) fn colon_before_type(&mut self) -> Read<()> {
+        self.expect(Kind::Colon).map_err(|error| error.note("the name comes first: `name: type`"))
+    }
+
     /// A type in a template list, where it is an expression and so may have parentheses.
     pub fn type_argument(&mut self) -> Read<Type> {
         if !self.eat(Kind::OpenParen) {
@@ -85,7 +89,7 @@ impl Reader<'_> {
     /// The type that a name and the template list after it make.
     pub fn named_type(&mut self, name: Token) -> Read<Type> {
         let word = self.spelling(name);
-        match (self.meaning(name, "type")?, self.peek() == Kind::OpenTemplate) {
+        match (self.meaning(name, Role::Type)?, self.peek() == Kind::OpenTemplate) {
             (Meaning::Type(ty), false) => Ok(ty),
             (Meaning::Type(_), true) => {
                 self.fail(name.span(), format_args!("`{word}` takes no template list"))
@@ -100,8 +104,14 @@ impl Reader<'_> {
                 ),
                 false,
             ) => Ok(self.ray_type(name, generator, false)),
-            (Meaning::Generator(_), false) => {
-                Err(self.expected(format_args!("`{word}` to have a template list in `<` and `>`")))
+            (Meaning::Generator(_), false) if self.peek() == Kind::Less => {
+                Err(self.unmatched_less())
+            }
+            (Meaning::Generator(generator), false) => {
+                let example = generator.example();
+                let message =
+                    format_args!("`{word}` needs a template list, as in `{word}<{example}>`");
+                self.fail(name.span(), message)
             }
             _ => Err(self.misused(name, "a type")),
         }
@@ -168,7 +178,7 @@ impl Reader<'_> {
         match ty.as_lanes() {
             Some((scalar, 1)) if suits(scalar) => Ok(scalar),
             _ => {
-                let (word, found) = (self.spelling(name), self.module.type_name(ty));
+                let (word, found) = (self.spelling(name), self.type_name(ty));
                 self.fail(
                     self.since(first),
                     format_args!("`{word}` takes {wanted}, but found `{found}`"),
@@ -278,7 +288,7 @@ impl Reader<'_> {
 
     /// The type of a pointer or of a variable's address, if its space can hold its contents.
     pub fn checked_pointer(&mut self, pointer: Pointer, span: Span) -> Read<Type> {
-        use AddressSpace::{Function, Immediate, Storage, Workgroup};
+        use AddressSpace::{Function, Immediate, Private, Storage, Workgroup};
         let Pointer { space, pointee, access } = pointer;
         if space == Function && pointee.scalar().is_some() {
             return Ok(self.pointer_type(pointer));
@@ -286,23 +296,24 @@ impl Reader<'_> {
         let element = self.module.resource_type(pointee);
         let holds = self.contents(element);
         let is_query = matches!(self.module.type_kind(pointee), TypeKind::RayQuery { .. });
-        let obstacle = if !self.is_data(element) && !(is_query && space == Function) {
-            Some("is not made of numbers")
-        } else if element != pointee && !space.is_host_shared() {
-            Some("is an array of resources")
-        } else if holds.runtime_arrays && space != Storage {
-            Some("has a runtime-sized array; only `storage` memory can")
-        } else if holds.override_arrays && space != Workgroup {
-            Some("is sized by an override; only `workgroup` memory can be")
-        } else if holds.atomics && !matches!(space, Storage | Workgroup) {
-            Some("has an atomic; only `storage` and `workgroup` memory can")
-        } else if holds.bools && space.is_host_shared() {
-            Some("has a `bool`, which the host cannot share")
-        } else {
-            None
-        };
+        let obstacle =
+            if !self.is_data(element) && !(is_query && matches!(space, Function | Private)) {
+                Some("is not made of numbers")
+            } else if element != pointee && !space.is_host_shared() {
+                Some("is an array of resources")
+            } else if holds.runtime_arrays && space != Storage {
+                Some("has a runtime-sized array; only `storage` memory can")
+            } else if holds.override_arrays && space != Workgroup {
+                Some("is sized by an override; only `workgroup` memory can be")
+            } else if holds.atomics && !matches!(space, Storage | Workgroup) {
+                Some("has an atomic; only `storage` and `workgroup` memory can")
+            } else if holds.bools && space.is_host_shared() {
+                Some("has a `bool`, which the host cannot share")
+            } else {
+                None
+            };
         if let Some(obstacle) = obstacle {
-            let name = self.module.type_name(pointee);
+            let name = self.type_name(pointee);
             return self.fail(
                 span,
                 format_args!("`{space}` memory cannot hold `{name}`, which {obstacle}"),
@@ -324,10 +335,21 @@ impl Reader<'_> {
     pub fn check_array_lengths(&mut self, ty: Type, span: Span) {
         if self.contents(ty).long_arrays {
             let most = BROWSER_ARRAY_LENGTH - 1;
-            self.browser_refuses(
+            self.browser_refuses_once(
                 span,
                 format_args!("outside a storage buffer, an array has at most {most} elements"),
             );
+        }
+    }
+
+    /// A type as WGSL spells it. The IR marks an override with `%`, and numbers an expression.
+    #[cold]
+    pub fn type_name(&self, ty: Type) -> String {
+        let name = self.module.type_name(ty);
+        let Some((before, length)) = name.split_once('%') else { return name };
+        match length.trim_start_matches(|it: char| it.is_ascii_digit()) {
+            after if after == length => format!("{before}{after}"),
+            after => format!("{before}...{after}"),
         }
     }
 
@@ -357,10 +379,10 @@ impl Reader<'_> {
             return self.fail(span, format_args!("{what} {TYPE_DEPTH}"));
         }
         if contents.depth > TYPE_DEPTH {
-            self.browser_refuses(span, format_args!("vectors, matrices, {what} {TYPE_DEPTH}"));
+            self.browser_refuses_once(span, format_args!("vectors, matrices, {what} {TYPE_DEPTH}"));
         }
         if self.module.size_of(ty) > i32::MAX as u32 {
-            let name = self.module.type_name(ty);
+            let name = self.type_name(ty);
             return self.fail(span, format_args!("`{name}` takes 2 GiB or more"));
         }
         self.types.contents[ty] = contents;
@@ -380,7 +402,7 @@ impl Reader<'_> {
         }
         let is_single = self.module.resource_type(element) == element;
         if !(is_single && (self.module.is_handle(element) || self.is_data(element))) {
-            let name = self.module.type_name(element);
+            let name = self.type_name(element);
             return self.fail(span, format_args!("a `binding_array` cannot hold `{name}`"));
         }
         let is_sampled = matches!(
@@ -418,7 +440,7 @@ impl Reader<'_> {
     pub fn array_of(&mut self, element: Type, length: ArrayLength, span: Span) -> Read<Type> {
         let inner = self.contents(element);
         if !self.is_data(element) || inner.runtime_arrays || inner.override_arrays {
-            let name = self.module.type_name(element);
+            let name = self.type_name(element);
             let error = self.error(span, format_args!("an array cannot hold `{name}`"));
             return Err(error.note("its elements must be data whose size is a constant"));
         }

@@ -76,7 +76,7 @@ impl Reader<'_> {
         let definition = self.definition(keyword)?;
         let Definition { name, ty, span, .. } = definition;
         if !ty.is_scalar() {
-            let found = self.module.type_name(ty);
+            let found = self.type_name(ty);
             return self
                 .fail(span, format_args!("an override must be a scalar, but this is `{found}`"));
         }
@@ -85,6 +85,10 @@ impl Reader<'_> {
             let Ok(id) = u16::try_from(id) else {
                 return self.fail(span, "an `@id` can be at most 65535");
             };
+            if let Some(first) = self.override_ids.insert(id, span) {
+                let error = self.error(span, format_args!("another override has the id {id}"));
+                return Err(self.also_at(error, first, "the first"));
+            }
             self.module.edit_attributes(value, |attributes| attributes.id = Some(id));
         }
         self.declare(name, Declared::Override, Operand::new(value, ty, span))
@@ -151,6 +155,9 @@ impl Reader<'_> {
                 Some("only a variable in a function is in the `function` space")
             }
             (Some(_), true) => Some("a texture or a sampler takes no address space"),
+            (None, false) if attributes.binding.is_some() => {
+                Some("this buffer needs an address space: `var<uniform>` or `var<storage>`")
+            }
             (None, false) => Some("this variable needs an address space, as in `var<private>`"),
             (Some(AddressSpace::Private), _) => None,
             _ => initializer

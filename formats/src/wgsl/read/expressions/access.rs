@@ -10,6 +10,7 @@ use shaderpass_runtime::ir::{
 use smallvec::SmallVec;
 
 use super::{Form, Operand};
+use crate::wgsl::read::advice::SPLAT;
 use crate::wgsl::read::reader::{Read, Reader};
 use crate::wgsl::read::text::{Kind, Token};
 
@@ -110,8 +111,10 @@ impl Reader<'_> {
         self.expect(Kind::CloseBracket)?;
 
         let whole = path.part;
-        let is_struct = self.module.type_kind(whole.ty) == TypeKind::Struct;
-        let (Some(ty), false) = (self.module.element_type(whole.ty, 0), is_struct) else {
+        if self.module.type_kind(whole.ty) == TypeKind::Struct {
+            return self.member_by_number(path, index);
+        }
+        let Some(ty) = self.module.element_type(whole.ty, 0) else {
             let found = self.type_of(whole);
             return self.fail(whole.span, format_args!("`{found}` cannot be indexed"));
         };
@@ -125,15 +128,18 @@ impl Reader<'_> {
         let Some(position) = self.integer_of(index) else {
             return self.dynamic_element(path, index);
         };
-        let count = self.module.element_count(whole.ty).unwrap_or(u32::MAX);
+        let count = self.module.element_count(whole.ty);
         let position = match u32::try_from(position) {
-            Ok(position) if position < count => position,
+            Ok(position) if count.is_none_or(|count| position < count) => position,
             _ if self.expression.is_skipped => 0,
             _ => {
                 let name = self.type_of(whole);
                 return self.fail(index.span, format_args!("`{name}` has no element {position}"));
             }
         };
+        if index.is_abstract() && i32::try_from(position).is_err() {
+            self.browser_refuses(index.span, format_args!("{position} does not fit in `i32`"));
+        }
         match whole.form {
             Form::Swizzle(lanes) => {
                 self.pick_lanes(path, &lanes.as_slice()[position as usize..][..1])?
@@ -141,6 +147,22 @@ impl Reader<'_> {
             _ => self.step(path, position, ty),
         }
         Ok(())
+    }
+
+    /// wgpu lets a constant index pick a member.
+    #[cold]
+    fn member_by_number(&mut self, path: &mut Path, index: Operand) -> Read<()> {
+        let whole = path.part;
+        let message = format!("`{}` is a struct, and cannot be indexed", self.type_of(whole));
+        if let Some(position) = self.module.as_index(index.value)
+            && let Some(ty) = self.module.element_type(whole.ty, position)
+            && !whole.is_abstract()
+        {
+            self.browser_refuses(whole.span, message);
+            self.step(path, position, ty);
+            return Ok(());
+        }
+        self.fail(whole.span, message)
     }
 
     fn dynamic_element(&mut self, path: &mut Path, mut index: Operand) -> Read<()> {
@@ -184,7 +206,9 @@ impl Reader<'_> {
         let (word, members) = (self.spelling(name), self.module.members(whole.ty));
         let advice = did_you_mean(word, members.iter().map(|member| member.name.as_str()));
         let found = self.type_of(whole);
-        self.error(name.span(), format_args!("`{found}` has no member `{word}`{advice}"))
+        let error =
+            self.error(name.span(), format_args!("`{found}` has no member `{word}`{advice}"));
+        if whole.ty.is_scalar() { error.note(SPLAT) } else { error }
     }
 
     fn swizzle(&mut self, path: &mut Path, name: Token, count: u32) -> Read<()> {

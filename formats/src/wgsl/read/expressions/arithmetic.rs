@@ -80,6 +80,8 @@ fn integer_fits(operator: BinaryOp, lhs: Literal, rhs: Literal, is_abstract: boo
         BinaryOp::Sub if is_abstract => Some(x - y),
         BinaryOp::Mul if is_abstract => Some(x * y),
         BinaryOp::Div | BinaryOp::Rem => x.checked_div(y),
+        // wgpu drops the bits that leave its own integers.
+        BinaryOp::Shl if !is_abstract && lhs.scalar().size() == 8 => return true,
         BinaryOp::Shl => x.checked_mul(1 << y.min(64)),
         _ => return true,
     };

@@ -62,7 +62,12 @@ impl Reader<'_> {
             (texture.dimension == Dimension::Cube, texture.dimension == Dimension::D1);
         let filters = function.family() == Family::TextureSample && function != TextureGather;
         if filters && texture.scalar() != Scalar::F32 || function == TextureLoad && is_cube {
-            return self.fail(span, format_args!("`{function}` cannot read a `{texture}`"));
+            let error = self.error(span, format_args!("`{function}` cannot read a `{texture}`"));
+            return Err(if filters && !is_cube {
+                error.note("`textureLoad` reads integers")
+            } else {
+                error
+            });
         }
         if matches!(function, TextureSampleBias | TextureSampleGrad)
             && (is_line || texture.class == TextureClass::Depth)
@@ -99,7 +104,7 @@ impl Reader<'_> {
         let Some(ty) = values.first().map(|&value| self.module.ty(value)) else { return };
         let takes_bool = matches!(function, SubgroupAll | SubgroupAny | SubgroupBallot);
         if ty.scalar() == Some(Scalar::Bool) && !(takes_bool && ty.is_scalar()) {
-            let name = self.module.type_name(ty);
+            let name = self.type_name(ty);
             self.browser_refuses(args[0].span, format_args!("`{function}` does not take `{name}`"));
         }
         let Some(&lane) = args.get(1) else { return };

@@ -2,11 +2,12 @@
 
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::internals::{Bound, Family, Pattern};
-use shaderpass_runtime::ir::{BuiltinFn, Op, Scalar, Type, TypeKind};
+use shaderpass_runtime::ir::{BuiltinFn, Op, Scalar, TextureClass, Type, TypeKind};
 
 use super::Operand;
 use super::calls::{Arguments, Values};
 use super::conversions::Leaf;
+use crate::wgsl::read::advice::SPLAT;
 use crate::wgsl::read::reader::{Read, Reader};
 use crate::wgsl::read::text::Span;
 
@@ -25,10 +26,7 @@ impl Reader<'_> {
         args: &mut Arguments,
         span: Span,
     ) -> Read<Option<Operand>> {
-        if function == BuiltinFn::SubgroupBallot && args.is_empty() {
-            self.needs_wgpu(span, "`subgroupBallot` without an argument");
-            args.push(Operand::new(self.module.constant(true), Type::BOOL, span));
-        }
+        self.adapt_wgpus_forms(function, args, span);
         let mut values: Values = args.iter().map(|arg| arg.value).collect();
         let mut is_abstract = false;
         if args.iter().any(|arg| arg.is_abstract()) {
@@ -49,6 +47,28 @@ impl Reader<'_> {
                 None
             }
         })
+    }
+
+    /// Turns the two calls that only wgpu allows into WGSL's.
+    #[inline]
+    fn adapt_wgpus_forms(&mut self, function: BuiltinFn, args: &mut Arguments, span: Span) {
+        match (function, &args[..]) {
+            (BuiltinFn::SubgroupBallot, []) => {
+                self.needs_wgpu(span, "`subgroupBallot` without an argument");
+                args.push(Operand::new(self.module.constant(true), Type::BOOL, span));
+            }
+            (BuiltinFn::TextureGather, &[component, texture, ..])
+                if self.integer_of(component) == Some(0) && self.is_depth_texture(texture.ty) =>
+            {
+                self.browser_refuses(component.span, "a depth texture has no component to choose");
+                args.remove(0);
+            }
+            _ => {}
+        }
+    }
+
+    fn is_depth_texture(&self, ty: Type) -> bool {
+        matches!(self.module.type_kind(ty), TypeKind::Texture(it) if it.class == TextureClass::Depth)
     }
 
     /// Gives each abstract argument its parameter's type, and says whether `T` is abstract.
@@ -141,7 +161,9 @@ impl Reader<'_> {
                 signature.params.iter().map(|&it| self.parameter(it, None)).collect();
             let has_t = signature.params.iter().any(|(_, pattern)| pattern.binds_t());
             let class = if has_t {
-                format!(", where T is {}", signature.class.words())
+                // The table also speaks of two types that WGSL lacks.
+                let words = signature.class.words().trim_end_matches(", or `bytes`");
+                format!(", where T is {}", words.trim_end_matches(", and no attachment"))
             } else {
                 String::new()
             };
@@ -150,6 +172,14 @@ impl Reader<'_> {
         }
         let Some(t) = t else { return error };
         for (((name, pattern), &arg), &value) in signature.present(t).zip(args).zip(values) {
+            if pattern == Pattern::T && t.ty.is_vector() && arg.ty.is_scalar() {
+                return error.note(SPLAT);
+            }
+            if pattern == Pattern::AtomicT
+                && self.module.target(value).is_some_and(|it| !it.access.writes())
+            {
+                return error.note("a buffer with atomics needs `var<storage, read_write>`");
+            }
             let has_right_type =
                 pattern.types(t).is_some_and(|types| types.contains(&self.module.ty(value)));
             if has_right_type && let Some(wanted) = pattern.mismatch(&self.module, t, value) {
@@ -164,7 +194,7 @@ impl Reader<'_> {
 
     /// A parameter as a signature shows it.
     fn parameter(&self, (name, pattern): (&str, Pattern), t: Option<Bound>) -> String {
-        let type_name = |ty| self.module.type_name(ty);
+        let type_name = |ty| self.type_name(ty);
         let types = match (t.and_then(|t| pattern.types(t)), pattern) {
             (Some([a, b]), _) if a != b => format!("{} or {}", type_name(a), type_name(b)),
             (Some([only, _]), _) | (_, Pattern::Is(only)) => type_name(only),

@@ -1,12 +1,13 @@
 //! Calls: telling constructors from functions, and calling the author's.
 
-use shaderpass_runtime::ir::{Op, Scalar, Type, Value};
+use shaderpass_runtime::ir::{Literal, Op, Scalar, Type, Value};
 use smallvec::SmallVec;
 
 use super::Operand;
+use crate::wgsl::read::declarations::Extension;
 use crate::wgsl::read::predeclared::Generator;
 use crate::wgsl::read::reader::{Read, Reader};
-use crate::wgsl::read::scope::Meaning;
+use crate::wgsl::read::scope::{Meaning, Role};
 use crate::wgsl::read::text::{Kind, Span, Token};
 
 pub type Arguments = SmallVec<[Operand; 4]>;
@@ -41,7 +42,7 @@ impl Reader<'_> {
     }
 
     fn call(&mut self, name: Token) -> Read<Option<Operand>> {
-        let meaning = self.meaning(name, "function")?;
+        let meaning = self.meaning(name, Role::Function)?;
         let has_template = self.peek() == Kind::OpenTemplate;
         let mut args = Arguments::new();
         match meaning {
@@ -147,25 +148,41 @@ impl Reader<'_> {
         let mut args = Arguments::new();
         let span = self.arguments(name, &mut args)?;
         let [mut arg] = args[..] else { return self.fail(span, "`bitcast` takes one argument") };
-        // An abstract integer may be too large for the `i32` that it would otherwise become.
-        if arg.is_abstract() && ty.scalar() == Some(Scalar::U32) && self.fits(arg, ty) {
-            let lanes = self.module.constant_lanes(arg.value).unwrap_or_default();
-            if lanes.iter().all(|lane| lane.as_number() >= 0.0) {
-                return Ok(Operand::new(self.value_as(arg, ty)?, ty, span));
-            }
+        if arg.is_abstract() {
+            arg = self.bits_of_abstract(arg, ty)?;
         }
-        arg = self.concretize(arg)?;
-        let bytes = |ty: Type| match ty.as_lanes()? {
-            (Scalar::Bool, _) => None,
-            (scalar, lanes) => Some(scalar.size() * lanes),
-        };
         if bytes(ty).is_none() || bytes(ty) != bytes(arg.ty) {
-            let (from, to) = (self.type_of(arg), self.module.type_name(ty));
+            let (from, to) = (self.type_of(arg), self.type_name(ty));
             let error = self.error(span, format_args!("cannot `bitcast` `{from}` to `{to}`"));
             return Err(
                 error.note("both must be numbers or vectors of them, with the same number of bits")
             );
         }
         self.compute(Op::Bitcast, &[arg.value], ty, false, span)
+    }
+
+    /// Gives an abstract argument of `bitcast` the type that suits the result.
+    fn bits_of_abstract(&mut self, arg: Operand, ty: Type) -> Read<Operand> {
+        let lanes = self.module.constant_lanes(arg.value).unwrap_or_default();
+        // An integer may be too large for the `i32` that it would otherwise become.
+        let fits_32_bits = |lane: &Literal| {
+            lane.as_int().is_some_and(|it| i32::try_from(it).is_ok() || u32::try_from(it).is_ok())
+        };
+        if arg.ty.with_scalar(Scalar::U32) == ty && lanes.iter().all(fits_32_bits) {
+            return self.compute(Op::Convert, &[arg.value], ty, false, arg.span);
+        }
+        let halves = bytes(arg.ty.with_scalar(Scalar::F16));
+        if self.is_enabled(Extension::F16) && halves.is_some() && halves == bytes(ty) {
+            return self.concretize_to(arg, Scalar::F16);
+        }
+        self.concretize(arg)
+    }
+}
+
+/// The size of a type that `bitcast` takes.
+fn bytes(ty: Type) -> Option<u32> {
+    match ty.as_lanes()? {
+        (Scalar::Bool, _) => None,
+        (scalar, lanes) => Some(scalar.size() * lanes),
     }
 }

@@ -60,7 +60,7 @@ impl Reader<'_> {
 
     pub(super) fn construct(&mut self, ty: Type, args: &[Operand], span: Span) -> Read<Operand> {
         if !self.module.is_constructible(ty) {
-            let name = self.module.type_name(ty);
+            let name = self.type_name(ty);
             return self.fail(span, format_args!("a value of `{name}` cannot be constructed"));
         }
         let value = match (args, ty.scalar()) {
@@ -119,7 +119,7 @@ impl Reader<'_> {
     fn aggregate(&mut self, ty: Type, args: &[Operand], span: Span) -> Read<Value> {
         let (count, given) = (self.module.element_count(ty).unwrap_or(0), args.len());
         if given != count as usize {
-            let (name, plural) = (self.module.type_name(ty), if count == 1 { "" } else { "s" });
+            let (name, plural) = (self.type_name(ty), if count == 1 { "" } else { "s" });
             return self.fail(
                 span,
                 format_args!("`{name}` takes {count} value{plural}, but is given {given}"),
@@ -173,7 +173,7 @@ impl Reader<'_> {
             }
             _ => "it takes one scalar".to_owned(),
         };
-        let mut name = self.module.type_name(ty);
+        let mut name = self.type_name(ty);
         // Where the arguments gave the type, the author wrote no `i64` or `f64`.
         if args.iter().all(|arg| arg.is_abstract()) {
             name = name.replace("<i64>", "").replace("<f64>", "");

@@ -1,6 +1,7 @@
 //! What WGSL does to an operand without being asked: loading it, and giving abstract numbers a type.
 
 use shaderpass_runtime::Diagnostic;
+use shaderpass_runtime::internals::convert;
 use shaderpass_runtime::ir::{Constant, Literal, Op, Predeclared, Scalar, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
@@ -54,20 +55,19 @@ impl Reader<'_> {
             ));
         }
         if !self.module.is_constructible(ty) {
-            return Err(self.not_whole(ty, span, "read", "atomicLoad"));
+            return Err(self.not_whole(ty, span, "read").note("`&` gives a pointer to it"));
         }
         Ok(Operand::new(self.emit_value(Op::Load, &[value], ty, span), ty, span))
     }
 
     /// Memory of this type cannot be read or written as a whole.
     #[cold]
-    pub fn not_whole(&self, ty: Type, span: Span, verb: &str, for_atomics: &str) -> Diagnostic {
-        let name = self.module.type_name(ty);
+    pub fn not_whole(&self, ty: Type, span: Span, verb: &str) -> Diagnostic {
+        let name = self.type_name(ty);
         match self.module.type_kind(ty) {
-            TypeKind::Atomic(_) => {
-                self.error(span, format_args!("an `{name}` can only be {verb} by `{for_atomics}`"))
-            }
-            _ => self.error(span, format_args!("a `{name}` cannot be {verb} as a whole")),
+            TypeKind::Atomic(_) => self
+                .error(span, format_args!("`{name}` can only be {verb} by the atomic functions")),
+            _ => self.error(span, format_args!("`{name}` cannot be {verb} as a whole")),
         }
     }
 
@@ -147,11 +147,23 @@ impl Reader<'_> {
     /// Gives an abstract operand the type that it takes where nothing asks for another.
     #[inline]
     pub fn concretize(&mut self, operand: Operand) -> Read<Operand> {
-        if !operand.is_abstract() {
-            return Ok(operand);
+        if operand.is_abstract() { self.concretize_abstract(operand) } else { Ok(operand) }
+    }
+
+    fn concretize_abstract(&mut self, operand: Operand) -> Read<Operand> {
+        if self.leaf(operand) == Some(Leaf::ABSTRACT_FLOAT) {
+            return self.concretize_to(operand, Scalar::F32);
         }
-        let is_float = self.leaf(operand) == Some(Leaf::ABSTRACT_FLOAT);
-        let ty = self.with_scalar(operand.ty, if is_float { Scalar::F32 } else { Scalar::I32 });
+        self.concretize_to(operand, Scalar::I32).or_else(|error| {
+            // wgpu goes on to the next type that can hold it.
+            self.browser_refuses(operand.span, error.message());
+            self.concretize_to(operand, Scalar::U32)
+                .or_else(|_| self.concretize_to(operand, Scalar::F32))
+        })
+    }
+
+    pub fn concretize_to(&mut self, operand: Operand, scalar: Scalar) -> Read<Operand> {
+        let ty = self.with_scalar(operand.ty, scalar);
         Ok(Operand::new(self.convert_constant(operand.value, ty, operand.span)?, ty, operand.span))
     }
 
@@ -162,8 +174,14 @@ impl Reader<'_> {
         {
             return Ok(known);
         }
+        if self.module.ty(value) == ty {
+            return Ok(value);
+        }
+        let is_array = ty.scalar().is_none();
+        if is_array && let Some(&known) = self.expression.converted_arrays.get(&(value, ty)) {
+            return Ok(known);
+        }
         let converted = match self.module.as_constant(value) {
-            _ if self.module.ty(value) == ty => return Ok(value),
             Some(Constant::Literal(literal)) => self.convert_literal(literal, ty, span)?,
             Some(Constant::Splat(all)) => self.convert_parts(&[all], ty, span)?,
             Some(Constant::Composite(each)) => self.convert_parts(&each, ty, span)?,
@@ -172,6 +190,9 @@ impl Reader<'_> {
         // What is skipped may hold a stand-in for a number that does not fit.
         if !self.expression.is_skipped {
             self.expression.conversions[value] = Some(converted);
+            if is_array {
+                self.expression.converted_arrays.insert((value, ty), converted);
+            }
         }
         Ok(converted)
     }
@@ -199,6 +220,11 @@ impl Reader<'_> {
             _ if self.expression.is_skipped => {
                 Ok(self.module.constant(converted.unwrap_or(Literal::zero(scalar))))
             }
+            // wgpu makes it infinite.
+            None if scalar == Scalar::F16 && literal.scalar().is_integer() => {
+                self.browser_refuses(span, format_args!("{} does not fit in `f16`", number()));
+                Ok(self.module.constant(convert(literal, scalar)))
+            }
             None => self.fail(span, format_args!("{} does not fit in `{scalar}`", number())),
             Some(converted) => {
                 if scalar.is_float() && literal.as_number().abs() > largest(scalar) {
@@ -213,7 +239,7 @@ impl Reader<'_> {
     /// The type of an operand, as WGSL's specification spells it.
     #[cold]
     pub fn type_of(&self, operand: Operand) -> String {
-        let name = self.module.type_name(operand.ty);
+        let name = self.type_name(operand.ty);
         if !operand.is_abstract() {
             return name;
         }
@@ -229,7 +255,7 @@ impl Reader<'_> {
 
     #[cold]
     pub fn mismatch(&self, operand: Operand, wanted: Type) -> Diagnostic {
-        let (found, name) = (self.type_of(operand), self.module.type_name(wanted));
+        let (found, name) = (self.type_of(operand), self.type_name(wanted));
         let error =
             self.error(operand.span, format_args!("expected `{name}`, but found `{found}`"));
         let pointee = |ty| self.module.as_pointer(ty).map(|pointer| pointer.pointee);

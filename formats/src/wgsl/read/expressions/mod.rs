@@ -8,13 +8,14 @@ mod calls;
 mod constructors;
 mod conversions;
 mod operators;
+mod short_circuit;
 
 use rustc_hash::FxHashMap;
-use shaderpass_runtime::ir::{BinaryOp, Lanes, Table, Type, Value};
+use shaderpass_runtime::ir::{BinaryOp, Lanes, Op, Table, Type, Value};
 use shaderpass_runtime::limits::EXPRESSION_OPERATORS;
 
 use super::reader::{Read, Reader, with_stack};
-use super::scope::{Declared, Meaning};
+use super::scope::{Declared, Meaning, Role};
 use super::text::{Kind, Number, Span, Token};
 
 /// How deep the tree of an expression may be in Chrome.
@@ -73,6 +74,8 @@ pub struct ExpressionState {
     is_target: bool,
     /// The last thing that each abstract constant was converted to.
     conversions: Table<Value, Option<Value>>,
+    /// All that each abstract array was converted to, since that takes long.
+    converted_arrays: FxHashMap<(Value, Type), Value>,
     /// The elements of the long constants that were indexed.
     long_constants: FxHashMap<Value, Vec<Value>>,
     /// The `u32` constants from zero up, as far as they were needed.
@@ -260,7 +263,7 @@ impl Reader<'_> {
             return self.fail(span, format_args!("{what} the limit of {EXPRESSION_OPERATORS}"));
         }
         if self.expression.operators == BROWSER_OPERATORS + 1 {
-            self.browser_refuses(
+            self.browser_refuses_once(
                 span,
                 format_args!("{what} a browser's limit of {BROWSER_OPERATORS}"),
             );
@@ -294,10 +297,7 @@ impl Reader<'_> {
             Kind::Minus | Kind::MinusMinus | Kind::Bang | Kind::Tilde | Kind::Star | Kind::And => {
                 return self.prefixed();
             }
-            Kind::PlusPlus => {
-                let advice = "`++` is a statement, and comes after the variable";
-                return Err(self.expected("an expression").note(advice));
-            }
+
             _ => return Err(self.expected("an expression")),
         };
         match self.peek() {
@@ -354,7 +354,7 @@ impl Reader<'_> {
     #[inline]
     fn named_value(&mut self, name: Token) -> Read<Operand> {
         let span = name.span();
-        let symbol = match self.meaning(name, "name")? {
+        let symbol = match self.meaning(name, Role::Value)? {
             Meaning::Symbol(index) => &self.scopes.symbols[index as usize],
             Meaning::Literal { value, .. } => {
                 return Ok(Operand::new(value, self.module.ty(value), span));
@@ -365,12 +365,27 @@ impl Reader<'_> {
         if self.is_at_module_scope()
             && !matches!(symbol.declared, Declared::Const | Declared::Override)
         {
-            return Err(self.misused(name, "a constant or an override"));
+            return self.late_value(name, operand);
         }
         match symbol.skipped_by {
             Some(open_loop) => self.skipped_value(name, symbol.operand, open_loop.into()),
             None => Ok(operand),
         }
+    }
+
+    /// A name stands where only constants and overrides may. wgpu takes a `let` of a constant too.
+    #[cold]
+    fn late_value(&mut self, name: Token, operand: Operand) -> Read<Operand> {
+        let error = self.misused(name, "a constant or an override");
+        if let Some(def) = self.module.def(operand.value)
+            && self.module.op(def) == Op::Let
+            && let &[value] = self.module.operands(def)
+            && self.module.is_constant(value)
+        {
+            self.browser_refuses(operand.span, error.message());
+            return Ok(Operand { value, ..operand });
+        }
+        Err(error)
     }
 
     /// Refuses an operand that is not a constant. `what` names its role.

@@ -1,11 +1,10 @@
 //! Unary and binary operators.
 
 use shaderpass_runtime::Diagnostic;
-use shaderpass_runtime::ir::{
-    AddressSpace, BinaryOp, BuiltinFn, Op, Scalar, Severity, Type, UnaryOp, Value,
-};
+use shaderpass_runtime::ir::{BinaryOp, BuiltinFn, Op, Scalar, Type, UnaryOp, Value};
 
-use super::{Form, Infix, Operand, arithmetic, binary_operator};
+use super::{Form, Operand, arithmetic};
+use crate::wgsl::read::advice::SPLAT;
 use crate::wgsl::read::reader::{Read, Reader};
 use crate::wgsl::read::text::{Kind, Span, Token};
 
@@ -203,7 +202,7 @@ impl Reader<'_> {
     }
 
     #[cold]
-    fn no_operator(&self, token: Token, lhs: Operand, rhs: Operand) -> Diagnostic {
+    pub(super) fn no_operator(&self, token: Token, lhs: Operand, rhs: Operand) -> Diagnostic {
         let (symbol, left, right) = (token.kind.spelling(), self.type_of(lhs), self.type_of(rhs));
         let message = format_args!("`{symbol}` cannot be applied to `{left}` and `{right}`");
         let error = self.error(lhs.span.to(rhs.span), message);
@@ -213,102 +212,24 @@ impl Reader<'_> {
             Kind::ShiftLeft | Kind::ShiftRight | Kind::ShiftLeftEqual | Kind::ShiftRightEqual => {
                 error.note("it takes an integer and a `u32`, or vectors of them with the same size")
             }
-            _ if are_numbers && self.common_leaf([lhs, rhs]).is_none() => {
+            _ if !are_numbers => error,
+            Kind::And | Kind::Or | Kind::Caret
+                if (lhs.ty == Type::BOOL) != (rhs.ty == Type::BOOL) =>
+            {
+                error.note("beside a comparison it needs parentheses, as in `(a & b) == c`")
+            }
+            _ if self.common_leaf([lhs, rhs]).is_none() => {
                 error.note("WGSL converts only when asked: both sides need the same scalar type")
+            }
+            Kind::Star | Kind::StarEqual if lhs.ty.is_matrix() || rhs.ty.is_matrix() => {
+                error.note("the left side needs as many columns as the right side has rows")
+            }
+            _ if lhs.ty.is_vector() && rhs.ty.is_scalar()
+                || lhs.ty.is_scalar() && rhs.ty.is_vector() =>
+            {
+                error.note(SPLAT)
             }
             _ => error,
         }
-    }
-
-    /// `&&` and `||`. In a function they become a variable that each branch of an `if` sets.
-    pub(super) fn short_circuit(&mut self, lhs: Operand, infix: Infix) -> Read<Operand> {
-        let is_or = infix.operator == BinaryOp::BitOr;
-        let known = self.module.as_literal(lhs.value).and_then(|literal| literal.as_bool());
-        let was_skipped = self.expression.is_skipped;
-        self.expression.is_skipped |= known == Some(is_or);
-        let result = if self.is_at_module_scope() || lhs.ty != Type::BOOL {
-            let rhs = self.boolean_operand(lhs, infix)?;
-            let op = Op::Binary(infix.operator);
-            self.compute(op, &[lhs.value, rhs.value], Type::BOOL, false, lhs.span.to(rhs.span))
-        } else {
-            self.branch_around(lhs, infix, is_or)
-        };
-        self.expression.is_skipped = was_skipped;
-        result
-    }
-
-    fn boolean_operand(&mut self, lhs: Operand, infix: Infix) -> Read<Operand> {
-        let (first, block, operators) = (self.at, self.block, self.expression.operators);
-        let error = match self.right_operand(infix) {
-            Ok(rhs) if (lhs.ty, rhs.ty) == (Type::BOOL, Type::BOOL) => return Ok(rhs),
-            Ok(rhs) => self.no_operator(infix.token, lhs, rhs),
-            Err(error) => error,
-        };
-        let decides =
-            self.module.as_literal(lhs.value) == Some((infix.operator == BinaryOp::BitOr).into());
-        if !decides || self.is_ungrammatical.get() {
-            return Err(error);
-        }
-        // wgpu does not look at what a constant makes it skip. `lhs` stands in for it.
-        if self.findings.wants(Severity::Error) {
-            self.findings.add(error);
-        }
-        (self.at, self.block, self.expression.operators) = (first, block, operators);
-        self.skip_operand(infix);
-        Ok(Operand { span: self.since(lhs.span), ..lhs })
-    }
-
-    /// Passes over the right operand of an operator.
-    fn skip_operand(&mut self, infix: Infix) {
-        use Kind::*;
-        let mut depth = 0_usize;
-        loop {
-            let ends_operand =
-                binary_operator(self.peek()).is_some_and(|(_, level)| level <= infix.level);
-            match self.peek() {
-                OpenParen | OpenBracket | OpenTemplate => depth += 1,
-                CloseParen | CloseBracket | CloseTemplate if depth > 0 => depth -= 1,
-                Semicolon | Colon | OpenBrace | CloseBrace | At | End => return,
-                CloseParen | CloseBracket | CloseTemplate | Comma if depth == 0 => return,
-                _ if depth == 0 && ends_operand => return,
-                _ => {}
-            }
-            self.at += 1;
-        }
-    }
-
-    fn branch_around(&mut self, lhs: Operand, infix: Infix, is_or: bool) -> Read<Operand> {
-        let at = lhs.span.to(infix.token.span());
-        let mut goes_on = lhs.value;
-        if is_or {
-            goes_on =
-                self.compute(Op::Unary(UnaryOp::Not), &[goes_on], Type::BOOL, false, at)?.value;
-        }
-        let pointer = self.pointer_to(AddressSpace::Function, Type::BOOL);
-        let result = self.emit_value(Op::Var, &[], pointer, at);
-        let (branch, [then, otherwise]) = self.emit_branch(Op::If, &[goes_on], at);
-        let outer = std::mem::replace(&mut self.block, then);
-        let rhs = self.boolean_operand(lhs, infix)?;
-        self.block = outer;
-
-        let span = lhs.span.to(rhs.span);
-        if self.module.is_constant(lhs.value) && self.module.is_constant(rhs.value) {
-            self.module.remove(branch);
-            if let Some(var) = self.module.def(result) {
-                self.module.remove(var);
-            }
-            return self.fold(
-                Op::Binary(infix.operator),
-                &[lhs.value, rhs.value],
-                Type::BOOL,
-                false,
-                span,
-            );
-        }
-        for (block, value) in [(then, rhs.value), (otherwise, self.module.constant(is_or))] {
-            self.module.append(block, Op::Store, &[result, value], None, span.origin());
-            self.module.append(block, Op::Exit, &[], None, span.origin());
-        }
-        Ok(Operand::new(self.emit_value(Op::Load, &[result], Type::BOOL, span), Type::BOOL, span))
     }
 }

@@ -1,8 +1,11 @@
 //! Assignments, increments and calls.
 
 use shaderpass_runtime::Diagnostic;
-use shaderpass_runtime::ir::{BinaryOp, Lanes, Literal, Op, Pointer, Type, Value};
+use shaderpass_runtime::ir::{
+    BinaryOp, BuiltinFn, Lanes, Literal, Op, Pointer, Scalar, Type, TypeKind, Value,
+};
 
+use crate::wgsl::read::advice;
 use crate::wgsl::read::expressions::{Form, Operand};
 use crate::wgsl::read::reader::{Read, Reader};
 use crate::wgsl::read::scope::{Declared, Meaning};
@@ -30,13 +33,12 @@ impl Reader<'_> {
         match (self.peek(), self.peek_second()) {
             (Kind::Identifier, Kind::OpenParen | Kind::OpenTemplate) => self.call_statement(),
             (Kind::Identifier, Kind::Identifier) => {
-                let advice = "a declaration is written `var name: type` or `let name = value`";
-                Err(self.expected("a statement").note(advice))
+                Err(self.expected("a statement").note(advice::DECLARATION))
             }
             (Kind::Identifier | Kind::OpenParen | Kind::Star | Kind::And, _) => self.assignment(),
             (Kind::Underscore, _) => self.phony_assignment(),
-            (Kind::PlusPlus | Kind::MinusMinus, _) => {
-                Err(self.expected("a statement").note("`++` and `--` come after the variable"))
+            (Kind::MinusMinus, _) => {
+                Err(self.expected("a statement").note("`--` comes after the variable"))
             }
             _ => Err(self.expected("a statement")),
         }
@@ -62,6 +64,12 @@ impl Reader<'_> {
         }
         let token = self.advance();
         self.check_writable(first, target)?;
+        if !self.module.is_constructible(target.ty) {
+            return match (self.module.type_kind(target.ty), operator) {
+                (TypeKind::Atomic(scalar), None) => self.store_atomic(target, scalar),
+                _ => Err(self.not_whole(target.ty, target.span, "written")),
+            };
+        }
         let value = match operator {
             None => self.expression_of(target.ty)?,
             Some(operator) => {
@@ -79,6 +87,15 @@ impl Reader<'_> {
             Form::Swizzle(lanes) => self.store_lanes(target, lanes, value, span)?,
             _ => _ = self.emit(Op::Store, &[target.value, value], span),
         }
+        Ok(())
+    }
+
+    /// wgpu takes `=` on an atomic for `atomicStore`.
+    fn store_atomic(&mut self, target: Operand, scalar: Scalar) -> Read<()> {
+        let value = self.expression_of(scalar.into())?;
+        let span = self.since(target.span);
+        self.browser_refuses(span, "an atomic is written with `atomicStore`, and not with `=`");
+        self.emit(Op::Builtin(BuiltinFn::AtomicStore), &[target.value, value], span);
         Ok(())
     }
 
@@ -106,9 +123,7 @@ impl Reader<'_> {
                         error.note("a buffer that is written needs `var<storage, read_write>`")
                     );
                 }
-                if !self.module.is_constructible(target.ty) {
-                    return Err(self.not_whole(target.ty, target.span, "written", "atomicStore"));
-                }
+
                 Ok(())
             }
             _ => Err(self.not_a_variable(first, target)),
@@ -134,7 +149,13 @@ impl Reader<'_> {
             Declared::Var => "a resource",
         };
         let message = format_args!("cannot assign to `{}`, which is {what}", self.spelling(first));
-        self.also_at(self.error(target.span, message), symbol.operand.span, "declared here")
+        let error =
+            self.also_at(self.error(target.span, message), symbol.operand.span, "declared here");
+        match symbol.declared {
+            Declared::Const | Declared::Let => error.note("`var` declares what can change"),
+            Declared::Parameter => error.note("copy it to a `var`, or pass a pointer"),
+            Declared::Override | Declared::Var => error,
+        }
     }
 
     fn store_lanes(&mut self, target: Operand, lanes: Lanes, value: Value, span: Span) -> Read<()> {

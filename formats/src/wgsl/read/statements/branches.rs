@@ -1,7 +1,7 @@
 //! `if` and `switch`.
 
 use rustc_hash::FxHashSet;
-use shaderpass_runtime::ir::{Inst, Op, Type, Value};
+use shaderpass_runtime::ir::{Inst, Op, Scalar, Type, Value};
 use smallvec::SmallVec;
 
 use super::Behaviors;
@@ -24,11 +24,19 @@ struct OpenSwitch {
 impl Reader<'_> {
     pub(super) fn condition(&mut self) -> Read<Operand> {
         let operand = self.expression()?;
+        if self.peek() == Kind::Equal {
+            return Err(self.expected("the end of the condition").note("`==` compares"));
+        }
         if operand.ty == Type::BOOL {
             return Ok(operand);
         }
         let found = self.type_of(operand);
-        self.fail(operand.span, format_args!("a condition must be a `bool`, but found `{found}`"))
+        let error = self
+            .error(operand.span, format_args!("a condition must be a `bool`, but found `{found}`"));
+        Err(match operand.ty.scalar() {
+            Some(Scalar::Bool) => error.note("`all` or `any` makes one `bool` of a vector"),
+            _ => error,
+        })
     }
 
     pub(super) fn if_statement(&mut self) -> Read<Behaviors> {
@@ -82,6 +90,8 @@ impl Reader<'_> {
                 ),
             );
         }
+        self.flow.has_overlooked_path |=
+            behaviors.has_any(Behaviors::BREAK) && !behaviors.has_any(Behaviors::NEXT);
         Ok(behaviors.after_breaks())
     }
 

@@ -72,7 +72,8 @@ impl Reader<'_> {
         let outer =
             self.filters.changes.last().map(|&(_, severities)| severities).unwrap_or_default();
         let mut inner = outer;
-        for DiagnosticFilter { severity, rule } in self.attributes(Place::Statement)?.filters {
+        let given = self.attributes(Place::Statement)?.filters;
+        for DiagnosticFilter { severity, rule } in given.in_order {
             if let Some(index) = RULES.iter().position(|&name| name == rule) {
                 inner[index] = Some(severity);
                 let mildest = self.filters.mildest[index].get_or_insert(severity);

@@ -119,6 +119,7 @@ impl Reader<'_> {
             let condition = this.condition()?.value;
             this.terminate(Op::BreakIf, &[condition], this.since(keyword));
             this.expect(Kind::Semicolon)?;
+            while this.eat(Kind::Semicolon) {}
             Ok(behaviors.then(Behaviors::BREAK | Behaviors::NEXT))
         })?;
         self.scopes.close(outer);

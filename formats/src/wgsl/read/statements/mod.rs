@@ -83,10 +83,12 @@ pub struct Flow {
     loops: Vec<OpenLoop>,
     /// How many `if`, `switch` and loops are open.
     controls: usize,
-    has_discard: bool,
+    /// Whether the function has a way on that wgpu overlooks: `discard`, or a `break` from a
+    /// `switch` whose cases all end in a jump.
+    has_overlooked_path: bool,
     /// The variable that takes each value to a `continuing` block that cannot see it.
     carriers: FxHashMap<Value, Value>,
-    /// The `if` of each [`Reach::Dead`] in the module.
+    /// Each `if false` that holds code which never runs.
     pub dead_code: Vec<Inst>,
 }
 
@@ -96,18 +98,18 @@ impl Reader<'_> {
         self.block = self.module.body(function);
         self.flow.result = self.module.result_type(function);
         self.flow.reach = Reach::Open;
-        self.flow.has_discard = false;
+        self.flow.has_overlooked_path = false;
         let behaviors = self.braces(Self::statements)?;
         let end = self.tokens[self.at - 1].span();
         match self.flow.result {
             None => self.terminate(Op::Return, &[], end),
             Some(ty) if behaviors.has_any(Behaviors::NEXT) => {
-                let (word, result) = (self.spelling(name), self.module.type_name(ty));
+                let (word, result) = (self.spelling(name), self.type_name(ty));
                 let message = format_args!(
-                    "`{word}` must return a `{result}`, but a path through it returns no value"
+                    "`{word}` must return `{result}`, but a path through it returns no value"
                 );
-                // wgpu takes `discard` for an end, although control goes on past it.
-                if !self.flow.has_discard {
+
+                if !self.flow.has_overlooked_path {
                     return Err(self.also_at(
                         self.error(name.span(), message),
                         end,
@@ -167,25 +169,38 @@ impl Reader<'_> {
     fn braces<T>(&mut self, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
         let filters = self.open_filters()?;
         let open = self.token().span();
-        self.expect(Kind::OpenBrace)?;
+        if !self.eat(Kind::OpenBrace) {
+            return Err(self.missing_braces());
+        }
         if self.depth + self.flow.controls >= BROWSER_NESTING {
             self.nests_too_deep_for_browsers(open);
         }
         let result = self.nested(read)?;
         if !self.eat(Kind::CloseBrace) {
-            return Err(self.misplaced_statement());
+            return Err(self.misplaced_statement(open));
         }
         self.close_filters(filters);
         Ok(result)
     }
 
     #[cold]
-    fn misplaced_statement(&self) -> Diagnostic {
+    fn missing_braces(&self) -> Diagnostic {
+        let error = self.expected("`{`");
+        let starts_statement = self.peek() == Kind::Identifier || self.peek().is_keyword();
+        if starts_statement {
+            error.note("WGSL needs braces even around one statement")
+        } else {
+            error
+        }
+    }
+
+    #[cold]
+    fn misplaced_statement(&self, open: Span) -> Diagnostic {
         let error = self.expected("`}`");
         match self.peek() {
             Kind::Continuing => error.note("`continuing` can only end the body of a `loop`"),
             Kind::Break => error.note("`break if` can only end a `continuing` block"),
-            _ => error,
+            _ => self.also_at(error, open, "this is still open"),
         }
     }
 
@@ -274,7 +289,7 @@ impl Reader<'_> {
             Kind::ConstAssert => self.const_assert(),
             Kind::Discard => {
                 let span = self.advance().span();
-                self.flow.has_discard = true;
+                self.flow.has_overlooked_path = true;
                 self.emit(Op::Discard, &[], span);
                 Ok(())
             }
@@ -308,7 +323,7 @@ impl Reader<'_> {
             (Some(ty), Kind::Semicolon) => {
                 return self.fail(
                     keyword,
-                    format_args!("this function must return a `{}`", self.module.type_name(ty)),
+                    format_args!("this function must return `{}`", self.type_name(ty)),
                 );
             }
             (Some(ty), _) => Some(self.expression_of(ty)?),
