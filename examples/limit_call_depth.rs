@@ -74,7 +74,9 @@ const SHADER: &str = "
 fn main() -> Result<(), Box<dyn Error>> {
     let mut module = wgsl::read(SHADER)?;
     let pipeline: Pipeline = "limit_call_depth(max=1, reaction=remark)".parse()?;
-    pipeline.run(&mut module)?.remarks().for_each(|remark| eprintln!("{remark}"));
+    for remark in pipeline.run(&mut module)?.remarks() {
+        eprintln!("{remark}");
+    }
     print!("{}", wgsl::write(&module)?);
     Ok(())
 }

@@ -41,7 +41,38 @@ fn chained(count: usize, step: impl Fn(usize) -> String) -> String {
 
 type Shape = (&'static str, usize, fn(usize) -> String);
 
-const SHAPES: [Shape; 4] = [
+/// A `for` loop on the counter `%i`, which it starts again.
+fn counting_loop(n: usize) -> String {
+    format!(
+        "store %i, 0u
+        loop {{
+          %a{n}: u32 = load %i
+          %b{n}: bool = lt %a{n}, 4u
+          if %b{n} {{ exit }} else {{ break }}
+          store %data, %v0
+          exit
+        }} continuing {{
+          %c{n}: u32 = load %i
+          %d{n}: u32 = add %c{n}, 1u
+          store %i, %d{n}
+          exit
+        }}\n"
+    )
+}
+
+/// An entry point with a private variable of its own.
+fn entry_with_private(n: usize) -> String {
+    format!(
+        "%p{n}: ptr<private, f32> = var
+        @compute @workgroup_size(1u, 1u, 1u) fn e{n}() {{
+          %a: f32 = load %p{n}
+          store %data, %a
+          return
+        }}\n"
+    )
+}
+
+const SHAPES: [Shape; 6] = [
     ("10,000 functions", 10_000, |n| {
         module(
             (0..n).map(|i| link(i, None)).collect(),
@@ -58,6 +89,13 @@ const SHAPES: [Shape; 4] = [
     }),
     ("100,000 uses", 100_000, |n| {
         module(String::new(), chained(n, |i| format!("add %v{i}, %v0")), n)
+    }),
+    ("10,000 loops on one counter", 10_000, |n| {
+        let loops: String = (0..n).map(counting_loop).collect();
+        module(String::new(), format!("%i: ptr<function, u32> = var\n{loops}"), 0)
+    }),
+    ("10,000 entry points", 10_000, |n| {
+        module((0..n).map(entry_with_private).collect(), String::new(), 0)
     }),
 ];
 

@@ -171,7 +171,10 @@ impl FileTests {
 
 fn collect(path: &Path, files: &mut Vec<(PathBuf, Format)>) -> io::Result<()> {
     if fs::metadata(path)?.is_dir() {
-        return fs::read_dir(path)?.try_for_each(|entry| collect(&entry?.path(), files));
+        for entry in fs::read_dir(path)? {
+            collect(&entry?.path(), files)?;
+        }
+        return Ok(());
     }
     files.extend(
         Format::from_path(path)

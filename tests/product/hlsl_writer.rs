@@ -81,9 +81,9 @@ fn each_safety_switch_removes_its_own_code() {
         let mut options = WriteOptions::default();
         turn_off(&mut options);
         let text = hlsl::write_with(&module, &options).unwrap().text;
-        switches
-            .iter()
-            .for_each(|&(_, code)| assert_eq!(text.contains(code), code != own, "{text}"));
+        for &(_, code) in &switches {
+            assert_eq!(text.contains(code), code != own, "{text}");
+        }
     }
 }
 

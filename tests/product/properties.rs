@@ -44,13 +44,17 @@ fn the_five_passes_keep_results() {
 
 #[test]
 fn each_optimization_keeps_results() {
-    ALONE.iter().for_each(|&pass| check(pass));
+    for &pass in ALONE {
+        check(pass);
+    }
     check("inline_functions, repeat(optimize)");
 }
 
 #[test]
 fn both_lowerings_keep_results() {
-    lowerings().into_iter().for_each(check);
+    for lowering in lowerings() {
+        check(lowering);
+    }
 }
 
 #[test]

@@ -41,6 +41,7 @@ pub fn lowering(options: &WriteOptions) -> PipelineBuilder {
     steps
         .pass(SpecializePointerArguments::new())
         .pass(SplitBufferAccesses::new())
+        .pass(AlignUniformBuffers::new())
         .pass(SplitUniformMatrices::new())
         .pass(ExpandSpirvBuiltins::new())
         .pass(SpillIndexedValues::new())

@@ -37,8 +37,9 @@ fn others(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
         (CountTrailingZeros, &[x]) => b.convert(b.min(find(FirstTrailingBit, x), 32), scalar?),
         (TextureSampleBaseClampToEdge, &[texture, sampler, coords]) => {
             // An external texture is left for the writer to refuse.
-            matches!(b.type_kind(b.ty(texture)), TypeKind::Texture(kind) if kind.is_mipmapped())
-                .then_some(())?;
+            if !matches!(b.type_kind(b.ty(texture)), TypeKind::Texture(it) if it.is_mipmapped()) {
+                return None;
+            }
             let margin = b.div(0.5, b.convert(b.texture_dimensions([texture]), Scalar::F32));
             let inside = b.clamp(coords, margin, b.sub(1, margin));
             b.texture_sample_level([texture, sampler, inside, b.operand(0.0)])
@@ -53,4 +54,16 @@ fn others(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
         }
         _ => return None,
     })
+}
+
+/// Keeps the bias of a sample within what WGSL allows. A device may allow more.
+pub fn clamp_bias(b: &Builder<'_>, call: &BuiltinCall) {
+    let Some(bias) = b.argument(call, "bias") else { return };
+    if b.as_literal(bias).is_some_and(|known| (-16.0..=15.99).contains(&known.as_number())) {
+        return;
+    }
+    // The same value may be other arguments too, so its place is counted from the end.
+    let after = ["min_level", "offset"].into_iter().filter(|it| b.argument(call, it).is_some());
+    let position = call.args.len() - 1 - after.count();
+    b.wrap_operand(call.inst, position, |bias| b.clamp(bias, -16, 15.99));
 }

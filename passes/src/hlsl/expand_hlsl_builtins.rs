@@ -1,3 +1,4 @@
+use shaderpass::internals::Family;
 use shaderpass::prelude::*;
 
 use crate::DefineArithmetic;
@@ -70,12 +71,8 @@ fn builtin(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
         (SubgroupInclusiveAnd, &[x]) => replacing(b.and(b.subgroup_exclusive_and(x), x)),
         (SubgroupInclusiveOr, &[x]) => replacing(b.or(b.subgroup_exclusive_or(x), x)),
         (SubgroupInclusiveXor, &[x]) => replacing(b.xor(b.subgroup_exclusive_xor(x), x)),
-        (TextureSampleBias, _) => {
-            let position = call.args.len() - 1 - usize::from(b.argument(call, "offset").is_some());
-            let known = b.as_literal(call.args[position]).and_then(Literal::as_float);
-            if known.is_none_or(|bias| !(-16.0..=15.99).contains(&bias)) {
-                b.wrap_operand(call.inst, position, |bias| b.clamp(bias, -16, 15.99));
-            }
+        (function, _) if function.family() == Family::TextureSample => {
+            expansions::clamp_bias(b, call);
             return None;
         }
         _ => return None,

@@ -37,7 +37,10 @@ pub fn flatten_uniform_buffers(module: &mut Module) -> PassResult {
     }
     let work = accesses(module, twins.keys().copied(), |_| true);
     module.rewrite_each(work, |b, Load { pointer, result, .. }: Load| {
-        let ty = Some(b.ty(result)).filter(|&ty| !b.is_aggregate(ty))?;
+        let ty = b.ty(result);
+        if b.is_aggregate(ty) {
+            return None;
+        }
         let mut place = BytePlace::of(b, &twins, pointer)?;
         if !b.is_global(place.buffer) {
             place.buffer = b.access(place.buffer, [0]);

@@ -24,16 +24,17 @@ pub fn wrap_signed_arithmetic(module: &mut Module) {
             && module.result(inst).is_some_and(is_signed)
     };
     // In program order, so that a chain of them is converted only at its ends.
-    let mut work = Vec::new();
     let bodies = module.functions().into_iter().flat_map(|it| module.walk(module.body(it)));
-    bodies.filter(may_overflow).for_each(|inst| work.push(inst));
+    let mut work: Vec<_> = bodies.filter(may_overflow).collect();
     let loops = module.analysis::<CountedLoops>();
     let steps = FxHashSet::from_iter(loops.all().iter().map(|each| each.change()));
     work.retain(|inst| !steps.contains(inst));
     module.rewrite_each(work, |b, inst: Inst| {
         let (op, signed) = (b.op(inst), b.ty(b.result(inst)?).scalar()?);
         let mut operands = b.operands(inst);
-        operands.iter_mut().for_each(|it| *it = unsigned(b, *it));
+        for operand in &mut operands {
+            *operand = unsigned(b, *operand);
+        }
         let wrapped = match op {
             Op::Unary(_) => b.sub(0, operands[0]),
             _ => b.value(op, &operands, None),

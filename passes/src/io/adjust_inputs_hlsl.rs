@@ -67,8 +67,9 @@ pub fn adjust_inputs_hlsl(
         module.edit_attributes(var.result, |attributes| attributes.binding = added.immediates);
     }
     let mut declare = |name, ty, at: Option<Binding>| {
-        let var = at.map(|_| module.add_global(name, AddressSpace::Uniform, ty))?;
-        module.edit_attributes(var, |attributes| attributes.binding = at);
+        let at = at?;
+        let var = module.add_global(name, AddressSpace::Uniform, ty);
+        module.edit_attributes(var, |attributes| attributes.binding = Some(at));
         Some(var)
     };
     let count = declare("workgroup_count", Type::VEC3U, added.workgroup_count);
@@ -124,7 +125,8 @@ fn adjust(
         }
         _ => None,
     };
-    for Use { inst, index } in value.map_or_else(Vec::new, |_| users) {
+    let users = if value.is_some() { users } else { Vec::new() };
+    for Use { inst, index } in users {
         match b.view::<Access>(inst) {
             Some(access) if input.member.is_some() => {
                 let part = b.before(inst, || value.map(|it| b.access(it, &access.indices[1..])));

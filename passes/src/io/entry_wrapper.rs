@@ -32,10 +32,10 @@ pub fn wrap_entry_points<T: Target>(
     let (structs, revision) = (module.structs(), module.revision());
     for entry in module.entry_points() {
         let (inputs, outputs) = (module.inputs(entry), module.outputs(entry));
-        let (Some(stage), false) = (module.stage(entry), inputs.is_empty() && outputs.is_empty())
-        else {
+        if inputs.is_empty() && outputs.is_empty() {
             continue;
-        };
+        }
+        let Some(stage) = module.stage(entry) else { continue };
         let name = module.function_name(entry).to_owned();
         let interface =
             Interface { wrapper: take_over(module, entry, &name), name, stage, inputs, outputs };

@@ -16,7 +16,10 @@ pub fn eliminate_common_subexpressions(module: &mut Module) {
             let op = module.op(inst);
             has_ended[module.block_of(inst)] = op.is_terminator();
             let is_pure = op.is_expression() && op.effects() == Effects::Pure && op != Op::Let;
-            let (Some(result), true) = (module.result(inst), is_pure) else { continue };
+            if !is_pure {
+                continue;
+            }
+            let Some(result) = module.result(inst) else { continue };
             let mut operands: SmallVec<[Value; 4]> =
                 module.operands(inst).iter().map(|&it| module.unnamed_constant(it)).collect();
             if commutes(module, op, &operands) {

@@ -18,7 +18,11 @@ pub fn fold_constants(module: &mut Module) {
             // `promote_initializers` has put a struct or an array in a `let` on purpose.
             let is_promotion = module.op(inst) == Op::Let && module.function_of(inst).is_none();
             if !module.is_removed(inst) && !is_promotion && !is_mention(module, inst) {
-                fold(module, inst).or_else(|| decide(module, inst));
+                if module.result(inst).is_some() {
+                    fold(module, inst);
+                } else {
+                    decide(module, inst);
+                }
             }
         }
     });
@@ -72,8 +76,10 @@ fn decide(module: &mut Module, inst: Inst) -> Option<()> {
                 return splice(module, inst, case);
             }
             let selector = module.operands(inst)[0];
-            let alone = (blocks.len() > 1)
-                .then(|| module.before(inst).emit(Op::Switch, &[selector], None))?;
+            if blocks.len() == 1 {
+                return None;
+            }
+            let alone = module.before(inst).emit(Op::Switch, &[selector], None);
             let only = module.add_case(alone, &[], true);
             for each in module.insts(case) {
                 module.move_to(each, Position::End(only));

@@ -83,7 +83,9 @@ impl Facts {
     ) {
         let known = self.known.entry(var).or_default();
         self.undo.push((var, known.clone()));
-        self.privates.extend((known.is_empty() && is_private(module, var)).then_some(var));
+        if known.is_empty() && is_private(module, var) {
+            self.privates.push(var);
+        }
         known.retain(|(old, _)| !old.starts_with(&path));
         if known.len() >= WINDOW {
             known.clear();
@@ -105,7 +107,9 @@ impl Facts {
     fn go_back(&mut self, module: &Module, mark: usize) {
         for (var, known) in self.undo.drain(mark..).rev() {
             let was_listed = self.known.insert(var, known).is_some_and(|newer| !newer.is_empty());
-            self.privates.extend((!was_listed && is_private(module, var)).then_some(var));
+            if !was_listed && is_private(module, var) {
+                self.privates.push(var);
+            }
         }
     }
 }

@@ -11,7 +11,9 @@ pub fn bound_loops(module: &mut Module) {
     loops.retain(|each| counted.get(each.inst).is_none());
     let mut bounded = Table::<Function, bool>::new();
     for Loop { inst, body, .. } in loops {
-        module.function_of(inst).into_iter().for_each(|function| bounded[function] = true);
+        if let Some(function) = module.function_of(inst) {
+            bounded[function] = true;
+        }
         let b = module.before(inst);
         // The low and the high half of the count.
         let budget = b.var("loop_budget", [u32::MAX; 2]);

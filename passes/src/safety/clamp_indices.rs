@@ -109,6 +109,8 @@ fn clamp_texel(b: &Builder<'_>, call: &BuiltinCall) {
                 clamp(b, index, count)
             });
         }
-        level = level.or((name == "level").then(|| b.operands(call.inst)[position]));
+        if name == "level" {
+            level = Some(b.operands(call.inst)[position]);
+        }
     }
 }

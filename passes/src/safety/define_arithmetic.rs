@@ -63,11 +63,11 @@ fn divide(b: &Builder<'_>, Binary { inst, operator, lhs, rhs, .. }: Binary) -> O
         let lowest = Literal::int(scalar, -(1 << (width(b, lhs)? - 1)));
         b.wrap_operand(inst, 1, |rhs| {
             let overflows = lowest.map(|lowest| b.and(b.eq(lhs, lowest), b.eq(rhs, -1)));
-            b.select(
-                rhs,
-                1,
-                overflows.into_iter().fold(b.eq(rhs, 0), |either, other| b.or(either, other)),
-            )
+            let mut is_undefined = b.eq(rhs, 0);
+            if let Some(overflows) = overflows {
+                is_undefined = b.or(is_undefined, overflows);
+            }
+            b.select(rhs, 1, is_undefined)
         });
     }
     let divisor = b.operands(inst)[1];

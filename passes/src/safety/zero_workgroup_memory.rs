@@ -12,9 +12,10 @@ pub fn zero_workgroup_memory(module: &mut Module) -> PassResult {
         module.target(var).is_some_and(|to| to.space == AddressSpace::Workgroup)
     };
     for (entry, vars) in module.globals_used_by_entry_points(is_shared) {
-        let (Some(size), false) = (module.workgroup_size(entry), vars.is_empty()) else {
+        if vars.is_empty() {
             continue;
-        };
+        }
+        let Some(size) = module.workgroup_size(entry) else { continue };
         check_splittable(module, vars.iter().filter_map(|&var| Some((module.def(var)?, var))))?;
         let b = module.at_start(entry);
         let lane = builtin_input(&b, entry, Builtin::LocalInvocationIndex, Type::U32);

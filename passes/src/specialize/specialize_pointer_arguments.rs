@@ -32,9 +32,10 @@ pub fn specialize_pointer_arguments(module: &mut Module) -> PassResult {
         module.result(inst).is_some_and(|result| is_idle(result) && is_reference(module, result))
     };
     for inst in module.find_where(is_needless) {
-        let (Some(result), false) = (module.result(inst), module.is_removed(inst)) else {
+        if module.is_removed(inst) {
             continue;
-        };
+        }
+        let Some(result) = module.result(inst) else { continue };
         if let Some(alias) = module.view::<Let>(inst) {
             module.replace_uses(result, alias.value);
         }

@@ -22,9 +22,10 @@ pub fn substitute_overrides(
     // Only an integer can be a length, a workgroup size or an index.
     let mut may_misfit = false;
     for inst in module.insts(module.root()) {
-        let Some(result) = module.result(inst).filter(|_| module.op(inst) != Op::Var) else {
+        if module.op(inst) == Op::Var {
             continue;
-        };
+        }
+        let Some(result) = module.result(inst) else { continue };
         let constant = match module.view::<Override>(inst) {
             Some(Override { default, .. }) => given
                 .get(&result)

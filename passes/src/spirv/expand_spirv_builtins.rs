@@ -82,21 +82,9 @@ fn builtin(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
             on_input_variable(b, call)?
         }
         (function, _) if function.family() == Family::TextureSample => {
-            clamp_bias(b, call);
+            expansions::clamp_bias(b, call);
             return None;
         }
         _ => return None,
     })
-}
-
-/// Vulkan clamps it too, but to a limit of the device.
-fn clamp_bias(b: &Builder<'_>, call: &BuiltinCall) {
-    let Some(bias) = b.argument(call, "bias") else { return };
-    if b.as_literal(bias).is_some_and(|known| (-16.0..=15.99).contains(&known.as_number())) {
-        return;
-    }
-    // The same value may be other arguments too, so its place is counted from the end.
-    let after = ["min_level", "offset"].into_iter().filter(|it| b.argument(call, it).is_some());
-    let position = call.args.len() - 1 - after.count();
-    b.wrap_operand(call.inst, position, |bias| b.clamp(bias, -16, 15.99));
 }

@@ -71,20 +71,21 @@ impl Edit {
                 module.result(inst).map(|result| filler(module, result, with_zeros))
             }
             Self::Flatten(index) => {
-                let contents = module.insts(module.blocks(inst)[index]);
-                let kept: Vec<_> =
-                    contents.into_iter().filter(|&it| !module.op(it).is_terminator()).collect();
-                kept.into_iter().for_each(|each| module.move_to(each, Position::Before(inst)));
+                for each in module.insts(module.blocks(inst)[index]) {
+                    if !module.op(each).is_terminator() {
+                        module.move_to(each, Position::Before(inst));
+                    }
+                }
                 None
             }
             Self::Bypass(index) => Some(module.operands(inst)[index]),
             Self::Forward => module.view(inst).and_then(|load| stored_value(module, load)),
             Self::Inline => return drop(module.inline_call(inst)),
             Self::DropEntryPoint => {
-                return module
-                    .function_of(inst)
-                    .into_iter()
-                    .for_each(|it| module.remove_function(it));
+                if let Some(entry) = module.function_of(inst) {
+                    module.remove_function(entry);
+                }
+                return;
             }
             Self::Observe => return observe(module, inst),
         };
@@ -146,7 +147,9 @@ fn observe(module: &mut Module, inst: Inst) {
             && first.is_some_and(is_shared)
     };
     let writes: Vec<_> = module.walk_all().filter(|&other| is_visible(module, other)).collect();
-    writes.into_iter().for_each(|write| module.remove(write));
+    for write in writes {
+        module.remove(write);
+    }
     for entry in module.entry_points() {
         let Some(ty) = module.result_type(entry) else { continue };
         for exit in module.returns(entry) {

@@ -40,7 +40,9 @@ impl Pipeline {
         }
         // Through text, so that what is stored is known to fail, and so that messages point into it.
         for text in [reducer.best.to_string(), without_unused_declarations(&reducer.best)] {
-            text.parse().into_iter().for_each(|module| _ = reducer.accepts(module));
+            if let Ok(module) = text.parse() {
+                reducer.accepts(module);
+            }
         }
         Some((reducer.best, reducer.error))
     }
@@ -48,15 +50,15 @@ impl Pipeline {
 
 impl Reducer<'_> {
     fn accepts(&mut self, candidate: Module) -> bool {
-        let focused = self
-            .error
-            .seed()
-            .filter(|_| candidate.inst_count() > LARGE)
-            .map(|seed| self.pipeline.focused(seed));
-        let run =
-            |()| Ok(focused.as_ref().unwrap_or(self.pipeline).transform(candidate.clone()).err());
-        match candidate.validate().and_then(run) {
-            Ok(Some(error)) if signature(&error) == signature(&self.error) => {
+        if candidate.validate().is_err() {
+            return false;
+        }
+        let pipeline = match self.error.seed() {
+            Some(seed) if candidate.inst_count() > LARGE => &self.pipeline.focused(seed),
+            _ => self.pipeline,
+        };
+        match pipeline.transform(candidate.clone()) {
+            Err(error) if signature(&error) == signature(&self.error) => {
                 (self.best, self.error) = (candidate, error);
                 true
             }
@@ -74,7 +76,9 @@ impl Reducer<'_> {
                 continue;
             }
             let mut candidate = self.best.clone();
-            targets.iter().rev().for_each(|&inst| edit.apply(&mut candidate, inst));
+            for &inst in targets.iter().rev() {
+                edit.apply(&mut candidate, inst);
+            }
             edits::drop_unused(&mut candidate);
             has_shrunk |=
                 edits::weight(&candidate) < edits::weight(&self.best) && self.accepts(candidate);

@@ -25,10 +25,13 @@ fn commas<T>(
     write: impl Fn(&mut Formatter<'_>, T) -> fmt::Result,
 ) -> impl Display {
     from_fn(move |f| {
-        items.clone().into_iter().enumerate().try_for_each(|(index, item)| {
-            f.write_str(if index == 0 { "" } else { ", " })?;
-            write(f, item)
-        })
+        for (index, item) in items.clone().into_iter().enumerate() {
+            if index > 0 {
+                f.write_str(", ")?;
+            }
+            write(f, item)?;
+        }
+        Ok(())
     })
 }
 
@@ -153,10 +156,11 @@ impl Printer<'_> {
         }
         f.write_str(if module.blocks[module.root()].first.is_none() { "" } else { "\n" })?;
         self.write_root(f, waiting)?;
-        module.function_iter().try_for_each(|function| {
+        for function in module.function_iter() {
             f.write_str("\n")?;
-            self.write_function(f, function)
-        })
+            self.write_function(f, function)?;
+        }
+        Ok(())
     }
 
     /// Writes each struct that is `waiting` just before the first variable that holds it.
@@ -172,7 +176,10 @@ impl Printer<'_> {
             self.write_inst(f, inst)?;
             f.write_str("\n")?;
         }
-        waiting.into_iter().try_for_each(|ty| self.write_struct(f, ty))
+        for ty in waiting {
+            self.write_struct(f, ty)?;
+        }
+        Ok(())
     }
 
     fn write_structs_in(
@@ -199,7 +206,9 @@ impl Printer<'_> {
             let layout =
                 [("offset", member.offset), ("align", member.align), ("size", member.size)];
             for (attribute, bytes) in layout {
-                bytes.map_or(Ok(()), |bytes| write!(f, "@{attribute}({bytes}) "))?;
+                if let Some(bytes) = bytes {
+                    write!(f, "@{attribute}({bytes}) ")?;
+                }
             }
             writeln!(f, "{}: {}", Spelling::of(&member.name), self.ty(member.ty))?;
         }

@@ -39,7 +39,8 @@ pub fn random_module(seed: u64) -> Module {
         list,
         item,
     ];
-    let (scope, helpers) = Default::default();
+    let scope = RefCell::default();
+    let helpers = RefCell::default();
     Generator { b, state: Cell::new(seed), types, scope, helpers }.module(item);
     module
 }
@@ -108,7 +109,9 @@ impl Generator<'_> {
         ));
         for ty in [item, self.pick(&self.types), self.pick(&self.types)] {
             let var = self.offer(b.add_global("state", AddressSpace::Private, ty));
-            b.def(var).into_iter().for_each(|def| b.push_operand(def, self.constant(ty)));
+            if let Some(def) = b.def(var) {
+                b.push_operand(def, self.constant(ty));
+            }
         }
         for _ in 0..2 + self.below(3) {
             let helper = self.helper();

@@ -19,14 +19,15 @@ impl Generator<'_> {
     }
 
     pub(super) fn store_to(&self, pointer: Value) {
-        self.b
-            .target(pointer)
-            .into_iter()
-            .for_each(|to| self.b.store(pointer, self.value(to.pointee, 2)));
+        if let Some(to) = self.b.target(pointer) {
+            self.b.store(pointer, self.value(to.pointee, 2));
+        }
     }
 
     fn statements(&self, depth: u32, exits: Exits) {
-        (0..1 + depth as usize + self.below(3)).for_each(|_| self.statement(depth, exits));
+        for _ in 0..1 + depth as usize + self.below(3) {
+            self.statement(depth, exits);
+        }
     }
 
     /// A block that may end in a jump.
@@ -52,16 +53,18 @@ impl Generator<'_> {
             2 => _ = self.offer(b.let_("named", self.value(ty, 2))),
             3 => {
                 let helpers = self.helpers.borrow().clone();
-                let result =
-                    helpers.get(self.below(helpers.len())).and_then(|&it| self.call(it, 1));
-                result.into_iter().for_each(|result| _ = self.offer(result));
+                if let Some(&helper) = helpers.get(self.below(helpers.len()))
+                    && let Some(result) = self.call(helper, 1)
+                {
+                    self.offer(result);
+                }
             }
             4..8 => {
                 let mut writable = self.scope.borrow().clone();
                 writable.retain(|&it| b.target(it).is_some_and(|to| to.access.writes()));
-                self.descend(self.pick(&writable), None, 1)
-                    .into_iter()
-                    .for_each(|it| self.store_to(it));
+                if let Some(pointer) = self.descend(self.pick(&writable), None, 1) {
+                    self.store_to(pointer);
+                }
             }
             8 => _ = b.if_then(self.value(Type::BOOL, 2), || self.block(inner, exits)),
             9 | 10 => {

@@ -9,6 +9,7 @@ use shaderpass::prelude::*;
 use shaderpass::spirv::{self, WriteOptions};
 
 use crate::checkers::{run, spirv_val, tool};
+use crate::shaders::{Shader, check_all, corpus_path, sample, shader_paths};
 
 #[test]
 #[ignore = "needs spirv-val"]
@@ -43,4 +44,24 @@ fn each_form_is_valid_with_overrides_frozen_and_kept() {
             (keep_overrides, debug, debug);
         assert_eq!(spirv_val(&spirv::write_with(&module, &options).unwrap()), Ok(()));
     }
+}
+
+#[test]
+#[ignore = "needs spirv-val and the corpus"]
+fn overrides_of_the_corpus_are_valid_specialization_constants() {
+    let mut paths = shader_paths(&corpus_path("tint-wgsl"));
+    paths.retain(|path| std::fs::read_to_string(path).unwrap().contains("override "));
+    let shaders: Vec<_> = sample(paths, 60).into_iter().map(Shader::load).collect();
+    let mut options = WriteOptions::default();
+    (options.keep_overrides, options.debug_lines) = (true, true);
+    let outcomes = check_all(
+        &shaders,
+        |shader| &shader.path,
+        |shader| match spirv::write_with(&shader.read()?, &options) {
+            Ok(words) => spirv_val(&words).map(|()| true),
+            Err(error) if error.message().contains("needs an entry point") => Ok(false),
+            Err(error) => Err(error.to_string()),
+        },
+    );
+    assert!(outcomes.iter().filter(|&&is_written| is_written).count() > 10);
 }

@@ -134,13 +134,15 @@ impl Writer<'_> {
             }),
             (QuantizeToF16, ..) => self.around("f16tof32", |writer| writer.call("f32tof16", args)),
             (Pack2x16float, ..) => self.around("dot", |writer| {
-                writer.call("f32tof16", args).map(|_| writer.push(", uint2(1u, 65536u)"))
+                writer.call("f32tof16", args)?;
+                writer.push(", uint2(1u, 65536u)");
+                Ok(())
             }),
             (Unpack2x16float, &[word], _) => self.around("f16tof32", |writer| {
                 writer.push("((uint2)");
-                writer
-                    .within(word, Level::Unary)
-                    .map(|()| writer.push(" >> uint2(0u, 16u)) & 65535u"))
+                writer.within(word, Level::Unary)?;
+                writer.push(" >> uint2(0u, 16u)) & 65535u");
+                Ok(())
             }),
             (SubgroupShuffleUp, &[x, by], _) => self.shuffle(x, " - ", by),
             (SubgroupShuffleDown, &[x, by], _) => self.shuffle(x, " + ", by),

@@ -173,7 +173,9 @@ impl Writer<'_> {
                     "cbuffer {}{register} {{ ",
                     self.names.derive_global(format!("{name}_buffer"))
                 );
-                return self.declarator(whole, &name).map(|()| self.push("; };\n"));
+                self.declarator(whole, &name)?;
+                self.push("; };\n");
+                return Ok(());
             }
             'b' => put!(self, "ConstantBuffer<{}>", self.names.structs[one]),
             _ if module.type_kind(one) == TypeKind::Bytes => {

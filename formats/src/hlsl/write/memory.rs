@@ -46,7 +46,8 @@ impl<'a> Writer<'a> {
             }
             _ => {
                 self.push("<");
-                self.base_type(ty).map(|()| self.push(">"))?;
+                self.base_type(ty)?;
+                self.push(">");
                 ty
             }
         };
@@ -59,7 +60,9 @@ impl<'a> Writer<'a> {
         let is_words = ty.scalar().is_some_and(|scalar| scalar.size() == 4);
         let raw = if is_words { ty.with_scalar(Scalar::U32) } else { ty };
         self.bits_as(raw, ty, |writer| {
-            writer.open_method(".Load", address, ty).map(|_| writer.push(")"))
+            writer.open_method(".Load", address, ty)?;
+            writer.push(")");
+            Ok(())
         })
     }
 
@@ -136,19 +139,27 @@ impl<'a> Writer<'a> {
             let bits = self.temporary(wide, "bits", Some(value))?;
             self.declare(result)?;
             self.push(" = asdouble(");
-            self.base_type(words).map(|()| put!(self, "({bits}), "))?;
-            return self.base_type(words).map(|()| put!(self, "({bits} >> 32u))"));
+            self.base_type(words)?;
+            put!(self, "({bits}), ");
+            self.base_type(words)?;
+            put!(self, "({bits} >> 32u))");
+            return Ok(());
         }
         let (low, high) =
             (self.temporary(words, "low", None)?, self.temporary(words, "high", None)?);
         self.around("asuint", |writer| {
-            writer.value(value).map(|_| put!(writer, ", {low}, {high}"))
+            writer.value(value)?;
+            put!(writer, ", {low}, {high}");
+            Ok(())
         })?;
         self.next_statement();
         self.declare(result)?;
         self.push(" = (");
-        self.base_type(to).map(|()| put!(self, "({high}) << 32u) | "))?;
-        self.base_type(to).map(|()| put!(self, "({low})"))
+        self.base_type(to)?;
+        put!(self, "({high}) << 32u) | ");
+        self.base_type(to)?;
+        put!(self, "({low})");
+        Ok(())
     }
 
     fn atomic(&mut self, call: &BuiltinCall) -> Written {

@@ -112,7 +112,9 @@ impl Writer<'_> {
         };
         let TypeKind::Array { length: ArrayLength::Fixed(distances), .. } = module.type_kind(ty)
         else {
-            return self.declarator(ty, name).map(|()| put!(self, " : {semantic}"));
+            self.declarator(ty, name)?;
+            put!(self, " : {semantic}");
+            return Ok(());
         };
         // Distances go in up to two vectors, over which a brace list spreads the array.
         self.declarator(Type::vector(Scalar::F32, distances.min(4)), name)?;

@@ -144,7 +144,9 @@ impl Writer<'_> {
     fn texel(&mut self, call: &BuiltinCall, texture: Value) -> Written {
         self.within(texture, Level::Primary)?;
         self.push("[");
-        self.coordinates(call, Scalar::U32, &["coords", "layer"]).map(|_| self.push("]"))
+        self.coordinates(call, Scalar::U32, &["coords", "layer"])?;
+        self.push("]");
+        Ok(())
     }
 
     pub(super) fn texture_call(&mut self, call: &BuiltinCall) -> Written<Level> {
@@ -218,7 +220,9 @@ impl Writer<'_> {
     ) -> Written<Level> {
         if self.is_atomic(kind) {
             return self.converted(Type::vector(kind.scalar(), 4), |writer| {
-                writer.texel(call, texture).map(|()| writer.push(", 0, 0, 1"))
+                writer.texel(call, texture)?;
+                writer.push(", 0, 0, 1");
+                Ok(())
             });
         }
         if let TextureClass::Storage(..) = kind.class {

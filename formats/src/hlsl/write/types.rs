@@ -79,7 +79,9 @@ impl Writer<'_> {
     /// A type on its own.
     pub(super) fn type_name(&mut self, ty: Type) -> Written {
         if self.names.structs[ty].is_empty() {
-            return self.base_type(ty).map(|()| self.lengths(ty));
+            self.base_type(ty)?;
+            self.lengths(ty);
+            return Ok(());
         }
         self.out.push_str(&self.names.structs[ty]);
         Ok(())

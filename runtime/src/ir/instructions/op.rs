@@ -100,8 +100,10 @@ impl Lanes {
 
 impl fmt::Display for Lanes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letter = |&lane: &u8| f.write_str(["x", "y", "z", "w"][usize::from(lane)]);
-        self.as_slice().iter().try_for_each(letter)
+        for &lane in self.as_slice() {
+            f.write_str(["x", "y", "z", "w"][usize::from(lane)])?;
+        }
+        Ok(())
     }
 }
 

@@ -153,7 +153,9 @@ impl Typing<'_> {
     #[inline(always)]
     fn exactly(self, types: impl ExactSizeIterator<Item = Type>) -> Result<Inferred, Fault> {
         self.count(types.len())?;
-        types.enumerate().try_for_each(|(index, ty)| self.require_type(index, ty))?;
+        for (index, ty) in types.enumerate() {
+            self.require_type(index, ty)?;
+        }
         Ok(Inferred::Nothing)
     }
 
