@@ -6,12 +6,9 @@ use shaderpass::{Diagnostic, wgsl};
 /// Negates the y of the position, at every return of every vertex entry point.
 #[pass(changes_behavior)]
 fn flip_y(module: &mut Module) {
-    module.rewrite(|b, exit: Return| {
-        let position = b.find_output(exit.function, Builtin::Position)?;
-        let path = position.member.into_iter().chain([1]);
-        b.wrap_operand(exit.inst, 0, |output| b.update(output, path, |y| b.neg(y)));
-        None
-    });
+    for entry in module.entry_points() {
+        module.wrap_output(entry, Builtin::Position, |b, at| b.update(at, [1], |y| b.neg(y)));
+    }
 }
 
 fn flipped(source: &str) -> Result<String, Diagnostic> {
@@ -50,9 +47,7 @@ fn flips_the_position_in_a_struct() {
     );
     let result = result.unwrap();
     assert!(
-        result.contains(
-            "let v = all.at;\n    return Out(all.color, vec4f(v.x, -all.at.y, v.z, v.w));"
-        ),
+        result.contains("let v = all.at;\n    return Out(all.color, vec4f(v.x, -v.y, v.z, v.w));"),
         "{result}"
     );
 }

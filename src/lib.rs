@@ -80,9 +80,10 @@ pub mod prelude {
     pub use crate::__shaderpass_wgsl as wgsl;
 }
 
-/// Compiles and runs the Rust in the manual.
+/// Compiles and runs the Rust in the manual. `cargo test --workspace` turns `wgsl-macro` on.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
+#[cfg_attr(feature = "wgsl-macro", doc = include_str!("../README.md"))]
+#[cfg_attr(feature = "wgsl-macro", doc = include_str!("../docs/rules.md"))]
 #[doc = include_str!("../docs/ir.md")]
 #[doc = include_str!("../docs/macro.md")]
 #[doc = include_str!("../docs/pipelines.md")]

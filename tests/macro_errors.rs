@@ -2,12 +2,17 @@
 
 #[test]
 fn each_mistake_is_refused_at_compile_time() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/ui/*.rs");
+    if cfg!(feature = "wgsl-macro") {
+        cases.compile_fail("tests/ui/wgsl/*.rs");
+    }
 }
 
 #[test]
 fn each_mistake_gives_one_message() {
-    let files = std::fs::read_dir("tests/ui").unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["tests/ui", "tests/ui/wgsl"].map(|folder| std::fs::read_dir(folder).unwrap());
+    let files = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     let snapshots: Vec<_> =
         files.filter(|path| path.extension().is_some_and(|end| end == "stderr")).collect();
     assert!(snapshots.len() >= 25);

@@ -30,6 +30,7 @@ pub fn bindless(
             b.set_argument(inst, "layer", id);
         }
         module.remove(module.def(texture).expect("a variable is an instruction"));
+        module.count("textures", 1);
     }
     Ok(())
 }

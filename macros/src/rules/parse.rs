@@ -110,8 +110,7 @@ impl Scope {
         if let Some(fragment_of_a_macro) = tokens.eat_group(Delimiter::None) {
             return self.enclosed(&fragment_of_a_macro);
         }
-        if let Some(TokenTree::Literal(literal)) = tokens.peek().cloned() {
-            tokens.take();
+        if let Some(literal) = tokens.eat_literal() {
             return number(literal).map(Term::Number);
         }
         if tokens.is_at_keyword("where") || tokens.is_at_keyword("if") {

@@ -1,6 +1,6 @@
 //! A cursor over tokens. A rule is WGSL, which `syn`'s expressions do not cover.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Spacing, Span, TokenStream, TokenTree};
 use syn::{Error, Result};
 
 pub struct Tokens {
@@ -78,6 +78,28 @@ impl Tokens {
         };
         self.position += 1;
         Ok(ident)
+    }
+
+    /// One literal, even if it is a float that Rust splits, such as `.5` or `1.f`.
+    pub fn eat_literal(&mut self) -> Option<Literal> {
+        use TokenTree::{Ident as Word, Literal as Digits, Punct};
+        let (text, length) = match &self.trees[self.position..] {
+            [Punct(point), Digits(fraction), ..] if point.as_char() == '.' => {
+                (format!("0.{fraction}"), 2)
+            }
+            [Digits(whole), Punct(point), Word(suffix), ..] if point.as_char() == '.' => {
+                (format!("{whole}.0{suffix}"), 3)
+            }
+            [Digits(literal), ..] => {
+                self.position += 1;
+                return Some(literal.clone());
+            }
+            _ => return None,
+        };
+        let mut literal: Literal = text.parse().ok()?;
+        literal.set_span(self.span());
+        self.position += length;
+        Some(literal)
     }
 
     pub fn eat_group(&mut self, delimiter: Delimiter) -> Option<Group> {

@@ -7,6 +7,7 @@ mod layout;
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use shaderpass_formats::wgsl;
+use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::ir::Origin;
 
 use layout::Layout;
@@ -22,7 +23,7 @@ pub fn checked_wgsl(input: TokenStream) -> TokenStream {
             Origin::Shader { start, end } => layout.spans(start as usize..end as usize),
             _ => None,
         };
-        return compile_error(fault.message(), spans.unwrap_or([Span::call_site(); 2]));
+        return compile_error(&explanation(&fault), spans.unwrap_or([Span::call_site(); 2]));
     }
     let pair: [TokenTree; 3] = [
         Literal::string(&file).into(),
@@ -30,6 +31,14 @@ pub fn checked_wgsl(input: TokenStream) -> TokenStream {
         Literal::string(layout.text()).into(),
     ];
     TokenTree::from(Group::new(Delimiter::Parenthesis, pair.into_iter().collect())).into()
+}
+
+/// The cause and the notes. The compiler shows the place itself.
+fn explanation(fault: &Diagnostic) -> String {
+    let whole = fault.to_string();
+    let notes = whole.lines().filter_map(|line| line.strip_prefix("  = "));
+    let lines: Vec<_> = std::iter::once(fault.message()).chain(notes).collect();
+    lines.join("\n")
 }
 
 /// The compiler underlines from the span of a macro's name to that of its arguments.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::ir::{Function, Module, Type, Value};
+use crate::ir::{AddressSpace, Function, Module, Type, Value};
 use copier::Copier;
 use needs::Needs;
 
@@ -88,8 +88,9 @@ impl Module {
     /// constants, overrides and variables that it needs, and returns the copy.
     ///
     /// The copies keep their places in the library's source. A name that is taken gets a suffix.
-    /// What an earlier call brought from a library with the same contents is used again. A binding
-    /// or an override's `@id` that is taken is an error, and then nothing is copied.
+    /// What an earlier call brought from a library with the same contents is used again. A binding,
+    /// an override's `@id` or the immediate data that is taken is an error, and then nothing is
+    /// copied.
     ///
     /// ```
     /// # use shaderpass_runtime::prelude::*;
@@ -153,6 +154,9 @@ impl Module {
 
 /// What the host knows a resource or an override by.
 fn host_slot(module: &Module, global: Value) -> Option<String> {
+    if module.target(global).is_some_and(|to| to.space == AddressSpace::Immediate) {
+        return Some("the immediate data".into());
+    }
     let attributes = module.attributes(global);
     match attributes.binding {
         Some(at) => Some(format!("`@group({}) @binding({})`", at.group, at.binding)),

@@ -6,17 +6,28 @@ use super::plan::Plan;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Builder, Inst, Module, Origin, Value};
 
-/// Rules may fire this often for each instruction that there was, and [`SPARE_FIRINGS`] more times.
-const FIRINGS_FOR_EACH: usize = 16;
-const SPARE_FIRINGS: usize = 4096;
-/// The rules that fired this recently are blamed when they do not stop.
-const RECENT_FIRINGS: usize = 256;
+/// Rules may change this many uses for each instruction and operand that there was, and
+/// [`SPARE_WORK`] more. Counting uses, and not firings, bounds the time as well.
+const WORK_FOR_EACH: usize = 4;
+const SPARE_WORK: usize = 8192;
 
-/// How often a rule has fired, and which firing of all was its last.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    count: u64,
-    last: usize,
+/// What the rules have done so far.
+struct Progress {
+    /// For each rule, how often it has fired, and how much work was done by its last time.
+    firings: Vec<(u64, usize)>,
+    work: usize,
+    limit: usize,
+}
+
+impl Progress {
+    fn record(&mut self, rule: usize, uses: usize) {
+        self.work += uses.max(1);
+        self.firings[rule] = (self.firings[rule].0 + 1, self.work);
+    }
+
+    fn is_past_limit(&self) -> bool {
+        self.work > self.limit
+    }
 }
 
 impl RuleSet<'_> {
@@ -50,14 +61,15 @@ impl RuleSet<'_> {
     pub fn replacement(&self, b: &Builder<'_>, inst: Inst) -> Option<Value> {
         b.edit(|module| {
             let (position, plan) = self.first_match(module, inst)?;
-            Some(self.build(module, inst, position, &plan))
+            plan.in_the_way.is_none().then(|| self.build(module, inst, position, &plan))
         })
     }
 
-    fn endless(&self, tallies: &[Tally], total: usize) -> Diagnostic {
+    /// Blames the rules that were still firing in the last quarter of the work.
+    fn endless(&self, progress: &Progress) -> Diagnostic {
         let mut recent = Vec::new();
-        for (rule, tally) in self.table.rules.iter().zip(tallies) {
-            if tally.last + RECENT_FIRINGS > total {
+        for (rule, &(_, last)) in self.table.rules.iter().zip(&progress.firings) {
+            if last > progress.limit / 4 * 3 {
                 recent.push(rule);
             }
         }
@@ -88,71 +100,65 @@ impl Module {
     /// With that error, if no pass is running.
     #[track_caller]
     pub fn apply(&mut self, rules: &RuleSet<'_>) -> usize {
-        let mut tallies = vec![Tally::default(); rules.table.rules.len()];
-        let limit = SPARE_FIRINGS + FIRINGS_FOR_EACH * self.insts.len();
-        let mut total = 0;
+        let mut progress = Progress {
+            firings: vec![(0, 0); rules.table.rules.len()],
+            work: 0,
+            limit: SPARE_WORK + WORK_FOR_EACH * (self.insts.len() + self.operands.len()),
+        };
         loop {
-            let before = total;
-            total = self.apply_round(rules, &mut tallies, total, limit);
-            if total == before {
-                break;
-            }
-            if total > limit {
-                let fault = rules.endless(&tallies, total);
-                assert!(self.journal.in_pass, "{fault}");
-                self.journal.failure.get_or_insert(fault);
+            let before = progress.work;
+            self.apply_round(rules, &mut progress);
+            if progress.work == before || progress.is_past_limit() {
                 break;
             }
         }
-        for (rule, tally) in rules.table.rules.iter().zip(tallies) {
-            if tally.count > 0 {
-                self.count(rule.text, tally.count);
+        if progress.is_past_limit() {
+            let fault = rules.endless(&progress);
+            assert!(self.journal.in_pass, "{fault}");
+            self.journal.failure.get_or_insert(fault);
+        }
+        let mut total = 0;
+        for (rule, (count, _)) in rules.table.rules.iter().zip(progress.firings) {
+            if count > 0 {
+                self.count(rule.text, count);
+                total += count as usize;
             }
         }
         total
     }
 
     /// Visits operands before their users, and new instructions at once, so that one round does
-    /// nearly all. Another finds what a lost use has let `once` match. Returns the new total.
+    /// nearly all. Another finds what a lost use has let `once` match.
     #[track_caller]
-    fn apply_round(
-        &mut self,
-        rules: &RuleSet<'_>,
-        tallies: &mut [Tally],
-        mut total: usize,
-        limit: usize,
-    ) -> usize {
+    fn apply_round(&mut self, rules: &RuleSet<'_>, progress: &mut Progress) {
         let index = rules.table.index();
         let mut pending = Vec::new();
         for block in self.outermost_blocks() {
             pending.extend(self.walk(block).filter(|&it| !index.sieves(self.op(it)).is_empty()));
         }
         pending.reverse();
-        while let Some(inst) = pending.pop() {
+        while let Some(inst) = pending.pop()
+            && !progress.is_past_limit()
+        {
             if self.is_removed(inst) {
                 continue;
             }
             let Some((position, plan)) = rules.first_match(self, inst) else { continue };
+            let Some(old) = self.result(inst) else { continue };
             let built_from = self.insts.len();
-            let new = rules.build(self, inst, position, &plan);
-            self.replace_result(inst, new);
-            total += 1;
-            tallies[position] = Tally { count: tallies[position].count + 1, last: total };
-            if total > limit {
-                break;
+            if let Some(circuit) = plan.in_the_way {
+                circuit.flatten(self);
+                pending.push(inst);
+            } else {
+                progress.record(position, self.use_count(old));
+                let new = rules.build(self, inst, position, &plan);
+                self.substitute(old, new);
+                if self.is_global(new) == self.is_global(old) {
+                    self.move_name(old, new);
+                }
+                self.remove_if_unused(old);
             }
             pending.extend((built_from..self.insts.len()).rev().map(Inst::at));
         }
-        total
-    }
-
-    #[track_caller]
-    fn replace_result(&mut self, inst: Inst, new: Value) {
-        let Some(old) = self.result(inst) else { return };
-        self.substitute(old, new);
-        if self.is_global(new) == self.is_global(old) {
-            self.move_name(old, new);
-        }
-        self.remove_if_unused(old);
     }
 }

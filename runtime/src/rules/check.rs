@@ -1,13 +1,13 @@
 //! Testing that both sides of each rule compute the same.
 
 use super::RuleSet;
-use super::plan::Plan;
+use super::plan::{Arithmetic, Plan};
 use super::samples::Samples;
 use super::table::{Operator, Rule, Term};
 use super::typings::{Typing, typings};
-use crate::arithmetic::Datum;
+use crate::arithmetic::{Datum, compute};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Effects, Literal, Module, Type, Value};
+use crate::ir::{BinaryOp, BuiltinFn, Effects, Literal, Module, Op, Type, Value};
 use crate::verify::Verifier;
 
 /// How many combinations of edge values are tried where all names are scalars. That is all of them
@@ -16,8 +16,12 @@ const SCALAR_COMBINATIONS: usize = 14_000;
 /// About how many samples of each kind the typings with vectors or matrices share.
 const SHARED_SAMPLES: usize = 10_000;
 
-/// Whether the right side's scalar will do for the left side's.
-type Agreement = fn(Literal, Literal) -> bool;
+/// How near the two sides must be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Nearness {
+    WithinTolerance,
+    Exact,
+}
 
 impl RuleSet<'_> {
     /// Runs both sides of each rule with the interpreter's arithmetic, on every scalar, vector and
@@ -34,10 +38,11 @@ impl RuleSet<'_> {
     /// assert!(error.message().ends_with("for x = -1i, the left side gives 0i and the right -1i"));
     /// ```
     pub fn check(&self) -> Result<(), Diagnostic> {
-        self.check_by(|left, right| Verifier::new().agree(left, right))
+        self.check_by(Nearness::WithinTolerance)
     }
 
-    /// [`check`](Self::check), where the two sides must have the same bits unless the left is NaN.
+    /// [`check`](Self::check), where the two sides must have the same bits unless the left is NaN,
+    /// and where infinity and NaN are among the inputs.
     ///
     /// ```
     /// # use shaderpass_runtime::prelude::*;
@@ -46,12 +51,14 @@ impl RuleSet<'_> {
     /// assert!(adding_zero.check_exactly().unwrap_err().message().contains("x = -0.0f"));
     /// ```
     pub fn check_exactly(&self) -> Result<(), Diagnostic> {
-        self.check_by(|left, right| left == right || left.as_number().is_nan())
+        self.check_by(Nearness::Exact)
     }
 
-    fn check_by(&self, agree: Agreement) -> Result<(), Diagnostic> {
+    fn check_by(&self, nearness: Nearness) -> Result<(), Diagnostic> {
         for (position, rule) in self.table.rules.iter().enumerate() {
-            let mut trial = Trial { rules: self, position, rule, agree, module: Module::new() };
+            let (heeds_condition, module) = (rule.has_condition, Module::new());
+            let mut trial =
+                Trial { rules: self, position, rule, nearness, heeds_condition, module };
             trial.run().map_err(|fault| {
                 Diagnostic::new(format!("the rule `{}` {fault}", rule.text))
                     .note(format_args!("it is at {}", rule.line))
@@ -66,7 +73,8 @@ struct Trial<'a> {
     rules: &'a RuleSet<'a>,
     position: usize,
     rule: &'static Rule,
-    agree: Agreement,
+    nearness: Nearness,
+    heeds_condition: bool,
     /// Holds the values that stand for the names.
     module: Module,
 }
@@ -80,9 +88,34 @@ impl Trial<'_> {
         if typings.is_empty() {
             return Err("fits no type: its sides are never well typed and of one type".into());
         }
+        if self.try_values(&typings)? {
+            return Ok(());
+        }
+        // A condition may ask about uses or places, which the values here lack. A rule that is
+        // right without its condition is right with it.
+        if self.heeds_condition {
+            self.heeds_condition = false;
+            let unheeded = |fault| {
+                format!("has a condition that holds for no value tried, and without it {fault}")
+            };
+            if self.try_values(&typings).map_err(unheeded)? {
+                return Ok(());
+            }
+        }
+        Err("was not checked: it fires for none of the values that were tried".into())
+    }
+
+    /// Returns whether the rule fires for any.
+    fn try_values(&mut self, typings: &[Typing]) -> Result<bool, String> {
         let share = (SHARED_SAMPLES / typings.len()).clamp(4, 512);
-        let (mut samples, mut has_fired) = (Samples::new(self.rule), false);
-        for typing in &typings {
+        let asks_if_finite =
+            self.functions().any(|it| matches!(it, BuiltinFn::IsNan | BuiltinFn::IsInf));
+        let mut samples = Samples::new(self.rule);
+        if asks_if_finite || self.nearness == Nearness::Exact {
+            samples.add_infinity_and_nan();
+        }
+        let mut has_fired = false;
+        for typing in typings {
             let types: Vec<Type> = typing.params.iter().map(|&it| self.module.ty(it)).collect();
             let is_scalar = types.iter().all(|ty| ty.is_scalar());
             let most = if is_scalar { SCALAR_COMBINATIONS.min(share * 256) } else { share };
@@ -94,17 +127,21 @@ impl Trial<'_> {
                 has_fired |= self.compare(typing, sample)?;
             }
         }
-        if !has_fired {
-            return Err("was not checked: it fires for none of the values that were tried".into());
-        }
-        Ok(())
+        Ok(has_fired)
+    }
+
+    /// The builtin functions on both sides.
+    fn functions(&self) -> impl Iterator<Item = BuiltinFn> + use<> {
+        let terms = self.rule.pattern.subterms().into_iter().chain(self.rule.result.subterms());
+        terms.filter_map(|term| match *term {
+            Term::Apply(Operator::Builtin(function), _) => Some(function),
+            _ => None,
+        })
     }
 
     fn refuse_impure(&self) -> Result<(), String> {
-        for term in self.rule.pattern.subterms().into_iter().chain(self.rule.result.subterms()) {
-            if let Term::Apply(Operator::Builtin(function), _) = term
-                && (function.effects() != Effects::Pure || function.family().is_texture())
-            {
+        for function in self.functions() {
+            if function.effects() != Effects::Pure || function.family().is_texture() {
                 return Err(format!("cannot be checked: `{function}` needs a whole shader to run"));
             }
         }
@@ -115,18 +152,24 @@ impl Trial<'_> {
     fn compare(&mut self, typing: &Typing, sample: Vec<Datum>) -> Result<bool, String> {
         let given: Vec<(Value, Datum)> = typing.params.iter().copied().zip(sample).collect();
         let mut replanned = None;
-        if self.rule.has_condition || self.rule.names.iter().any(|name| name.is_constant()) {
+        if self.heeds_condition || self.rule.names.iter().any(|name| name.is_constant()) {
             replanned = self.plan_with_constants(&given, typing.left.ty);
             if replanned.is_none() {
                 return Ok(false);
             }
         }
         let sides = [&typing.left, replanned.as_ref().unwrap_or(&typing.right)];
-        let [Some(left), Some(right)] = sides.map(|side| side.evaluate(&self.module, &given))
-        else {
-            return Ok(false);
+        let by = |arithmetic: Arithmetic| {
+            sides.map(|side| side.evaluate(&self.module, &given, arithmetic))
         };
+        let [Some(left), Some(right)] = by(compute) else { return Ok(false) };
         if self.agrees(&left, &right) {
+            return Ok(true);
+        }
+        if self.nearness == Nearness::WithinTolerance
+            && let [Some(left), Some(right)] = by(compute_by_definition)
+            && self.agrees(&left, &right)
+        {
             return Ok(true);
         }
         let mut values = String::new();
@@ -148,14 +191,18 @@ impl Trial<'_> {
         }
         // A condition may ask for a constant where `where` does not.
         let holds = |values| (self.rules.conditions)(self.position, &self.module, values);
-        if !holds(&declared) && !holds(&constants) {
+        if self.heeds_condition && !holds(&declared) && !holds(&constants) {
             return None;
         }
         Plan::result(&mut self.module, self.rule, &declared, ty)
     }
 
     fn agrees(&self, left: &Datum, right: &Datum) -> bool {
-        left.lanes().zip(right.lanes()).all(|(left, right)| (self.agree)(left, right))
+        let agree = |(left, right): (Literal, Literal)| match self.nearness {
+            Nearness::WithinTolerance => Verifier::new().agree(left, right),
+            Nearness::Exact => left == right || left.as_number().is_nan(),
+        };
+        left.lanes().zip(right.lanes()).all(agree)
             && left.parts().iter().zip(right.parts()).all(|(left, right)| self.agrees(left, right))
     }
 
@@ -166,5 +213,24 @@ impl Trial<'_> {
         } else {
             format!("{}({})", self.module.type_name(ty), scalars.join(", "))
         }
+    }
+}
+
+/// The interpreter rounds some functions once. A GPU may as well take the steps by which WGSL defines
+/// them, rounding each and overflowing sooner, so a rule is right if it holds either way.
+fn compute_by_definition(op: Op, args: &[Datum], ty: Type) -> Option<Datum> {
+    let binary =
+        |operator, a: &Datum, b: &Datum| compute(Op::Binary(operator), &[a.clone(), b.clone()], ty);
+    let length = |v: &Datum| {
+        let square = compute(Op::Builtin(BuiltinFn::Dot), &[v.clone(), v.clone()], ty)?;
+        compute(Op::Builtin(BuiltinFn::Sqrt), &[square], ty)
+    };
+    let Op::Builtin(function) = op else { return compute(op, args, ty) };
+    match (function, args) {
+        (BuiltinFn::Fma, [a, b, c]) => binary(BinaryOp::Add, &binary(BinaryOp::Mul, a, b)?, c),
+        (BuiltinFn::Length, [v]) => length(v),
+        (BuiltinFn::Distance, [a, b]) => length(&binary(BinaryOp::Sub, a, b)?),
+        (BuiltinFn::Normalize, [v]) => binary(BinaryOp::Div, v, &length(v)?),
+        _ => compute(op, args, ty),
     }
 }

@@ -7,7 +7,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::matching::{behind_lets, commutes, is_same, splatted, uniform_literal};
+use super::matching::{commutes, splatted, uniform_literal};
+use super::sameness::{behind_lets, is_same};
 use super::table::{Operator, Rule, Term};
 use crate::ir::{BinaryOp, BuiltinFn, Inst, Module, Op, Scalar, UnaryOp, Value};
 
@@ -25,7 +26,9 @@ const ACCESS: Key = 1;
 const CONSTRUCT: Key = 2;
 const CONVERT: Key = 3;
 const BITCAST: Key = 4;
-const UNARY: Key = 5;
+/// What a [short circuit](super::short_circuit) ends in.
+const LOAD: Key = 5;
+const UNARY: Key = 6;
 const BINARY: Key = UNARY + UnaryOp::ALL.len();
 const BUILTIN: Key = BINARY + BinaryOp::ALL.len();
 /// For every other instruction.
@@ -39,6 +42,7 @@ fn key(op: Op) -> Key {
         Op::Construct => CONSTRUCT,
         Op::Convert => CONVERT,
         Op::Bitcast => BITCAST,
+        Op::Load => LOAD,
         Op::Unary(operator) => UNARY + operator as usize,
         Op::Binary(operator) => BINARY + operator as usize,
         Op::Builtin(function) => BUILTIN + function as usize,
@@ -57,7 +61,8 @@ fn keys(term: &Term) -> SmallVec<[Key; 2]> {
     smallvec![match operator {
         Operator::Negate => key(Op::Unary(UnaryOp::Neg)),
         Operator::Not | Operator::Complement => key(Op::Unary(UnaryOp::Not)),
-        Operator::Binary(binary) | Operator::Logical(binary) => key(Op::Binary(binary)),
+        Operator::Binary(binary) => key(Op::Binary(binary)),
+        Operator::Logical(binary) => return smallvec![key(Op::Binary(binary)), LOAD],
         Operator::Builtin(function) => key(Op::Builtin(function)),
         Operator::Convert(_) => CONVERT,
         Operator::Construct(_) => return smallvec![CONSTRUCT, CONVERT],
@@ -82,10 +87,13 @@ impl Index {
         let mut sieves: Vec<Vec<Sieve>> = (0..=OTHER).map(|_| Vec::new()).collect();
         for (position, rule) in rules.iter().enumerate() {
             for key in keys(&rule.pattern) {
-                match sieves[key].last_mut() {
-                    Some(last) if last.rules.len() < u64::BITS as usize => last.add(position, rule),
-                    _ => sieves[key].push_mut(Sieve::new()).add(position, rule),
-                }
+                // The operands of a short circuit are not those of its load.
+                let operands = if key == LOAD { &[] } else { without_once(&rule.pattern).parts() };
+                let sieve = match sieves[key].last_mut() {
+                    Some(last) if last.rules.len() < u64::BITS as usize => last,
+                    _ => sieves[key].push_mut(Sieve::new()),
+                };
+                sieve.add(position, rule, operands);
             }
         }
         Self { sieves }
@@ -124,10 +132,9 @@ impl Sieve {
         }
     }
 
-    fn add(&mut self, position_in_table: usize, rule: &Rule) {
+    fn add(&mut self, position_in_table: usize, rule: &Rule, operands: &[Term]) {
         let bit = 1 << self.rules.len();
         self.rules.push(position_in_table);
-        let operands = without_once(&rule.pattern).parts();
         if let [Term::Name(first), Term::Name(second), ..] = operands
             && first == second
         {

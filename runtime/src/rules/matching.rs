@@ -8,6 +8,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::RuleSet;
 use super::plan::Plan;
+use super::sameness::{behind_lets, declared_by_let, is_same};
+use super::short_circuit::ShortCircuit;
 use super::table::{Operator, Rule, Term};
 use crate::ir::{
     BinaryOp, BuiltinFn, Constant, Effects, Inst, Literal, Module, Op, UnaryOp, Value,
@@ -118,6 +120,16 @@ impl<'a> Matcher<'a> {
         value: Value,
         rest: Option<&Goals>,
     ) -> Option<Plan> {
+        if let Operator::Logical(logical) = operator
+            && let Some(circuit) = ShortCircuit::giving(self.module, value, logical)
+        {
+            let [left, right] = circuit.operands;
+            let mut plan = self
+                .operands(operator, terms, &[left, right], rest)
+                .or_else(|| self.operands(operator, terms, &[right, left], rest))?;
+            plan.in_the_way = Some(circuit);
+            return Some(plan);
+        }
         let inst = self.module.def(value)?;
         let mut values = operands_as(self.module, operator, inst)?;
         if values.len() != terms.len() || self.module.is_precise(value) || !self.reads_as_root(inst)
@@ -219,29 +231,9 @@ fn is_linear_algebra(module: &Module, inst: Inst) -> bool {
         && types.all(|ty| !ty.is_scalar())
 }
 
-#[inline]
-fn declared_by_let(module: &Module, value: Value) -> Option<Value> {
-    let def = module.def(value).filter(|&def| module.op(def) == Op::Let)?;
-    module.operands(def).first().copied()
-}
-
-#[inline]
-pub fn behind_lets(module: &Module, mut value: Value) -> Value {
-    while let Some(inner) = declared_by_let(module, value) {
-        value = inner;
-    }
-    value
-}
-
 fn is_used_once(module: &Module, value: Value) -> bool {
     let mut chain = std::iter::successors(Some(value), |&it| declared_by_let(module, it));
     chain.all(|it| module.use_count(it) == 1)
-}
-
-#[inline]
-pub fn is_same(module: &Module, a: Value, b: Value) -> bool {
-    let plain = |value| module.unnamed_constant(behind_lets(module, value));
-    a == b || plain(a) == plain(b)
 }
 
 /// The scalar that a `construct` puts in every lane.

@@ -10,7 +10,9 @@ mod check;
 mod index;
 mod matching;
 mod plan;
+mod sameness;
 mod samples;
+mod short_circuit;
 #[doc(hidden)]
 pub mod table;
 mod typings;

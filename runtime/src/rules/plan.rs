@@ -6,9 +6,10 @@
 
 use smallvec::SmallVec;
 
-use super::matching::is_same;
+use super::sameness::is_same;
+use super::short_circuit::ShortCircuit;
 use super::table::{Number, Operator, Rule, Term};
-use crate::arithmetic::{Datum, compute};
+use crate::arithmetic::Datum;
 use crate::internals::Pattern;
 use crate::ir::{
     BinaryOp, BuiltinFn, Effects, Inst, Lanes, Module, Op, Operand, Origin, Position, Scalar, Type,
@@ -28,10 +29,15 @@ struct Step {
     ty: Type,
 }
 
+/// What an instruction gives for these operands, where its result has this type.
+pub type Arithmetic = fn(Op, &[Datum], Type) -> Option<Datum>;
+
 pub struct Plan {
     steps: Vec<Step>,
     result: Planned,
     pub ty: Type,
+    /// A branch that the pattern has matched. It must be flattened, and the rule matched again.
+    pub in_the_way: Option<ShortCircuit>,
 }
 
 impl Plan {
@@ -98,8 +104,13 @@ impl Plan {
         value_of(self.result, &results)
     }
 
-    /// Computes it with the interpreter's arithmetic. `given` has the values that are no constants.
-    pub fn evaluate(&self, module: &Module, given: &[(Value, Datum)]) -> Option<Datum> {
+    /// `given` has the values that are no constants, and `compute` takes each step.
+    pub fn evaluate(
+        &self,
+        module: &Module,
+        given: &[(Value, Datum)],
+        compute: Arithmetic,
+    ) -> Option<Datum> {
         let mut results = SmallVec::<[Datum; 4]>::new();
         let datum_of = |planned, results: &[Datum]| match planned {
             Planned::Step(step) => results.get(step).cloned(),
@@ -131,7 +142,7 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn finish(mut self, term: &Term, hint: Option<Type>) -> Option<Plan> {
         let result = self.term(term, hint)?;
-        Some(Plan { ty: self.ty(result), steps: self.steps, result })
+        Some(Plan { ty: self.ty(result), steps: self.steps, result, in_the_way: None })
     }
 
     fn ty(&self, planned: Planned) -> Type {

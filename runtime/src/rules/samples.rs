@@ -9,7 +9,7 @@ use crate::arithmetic::Datum;
 use crate::ir::{Literal, Module, Scalar, Type};
 
 /// Nearly all have few digits, so that sums and products of them are exact, and a rule is not
-/// blamed for rounding that happens to cancel. Infinity and NaN are left out, as WGSL allows.
+/// blamed for rounding that happens to cancel.
 const FLOATS: [f64; 17] = [
     0.0, 1.0, -1.0, 2.0, 0.5, -0.5, -2.0, 3.0, -0.0, 1.5, -2.5, 0.25, -0.75, 0.1, -7.0, 37.0,
     1000.0,
@@ -25,6 +25,14 @@ pub struct Samples {
 impl Samples {
     pub fn new(rule: &'static Rule) -> Self {
         Self { edges: Scalar::ALL.iter().map(|&scalar| edges(rule, scalar)).collect(), draws: 0 }
+    }
+
+    /// These are otherwise left out, since WGSL lets a GPU assume that there are none.
+    pub fn add_infinity_and_nan(&mut self) {
+        for &scalar in Scalar::ALL.iter().filter(|scalar| scalar.is_float()) {
+            let more = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
+            self.edges[scalar as usize].splice(3..3, more.map(|it| Literal::rounded(scalar, it)));
+        }
     }
 
     /// Every combination of edge values, with all lanes of a name alike. Where there are more than

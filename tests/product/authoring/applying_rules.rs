@@ -1,5 +1,6 @@
 //! What `module.apply` matches, and what it builds.
 
+use shaderpass::eval::Inputs;
 use shaderpass::prelude::*;
 use shaderpass::rules::RuleSet;
 
@@ -51,6 +52,82 @@ fn a_literal_matches_any_type_that_holds_it_and_its_splat() {
 fn a_repeated_name_is_one_value() {
     let cases = [("i - i", "0"), ("i - 1", ""), ("x - x", "")];
     assert_rewrites(&rules! { x - x => 0 where x: int; }, &cases);
+}
+
+#[test]
+fn what_is_computed_or_read_twice_is_one_value_unless_it_may_have_been_written() {
+    let firings = |body: &str| {
+        let mut module = read(&format!(
+            "struct Light {{ near: vec2i, far: vec2i }}
+            @group(0) @binding(0) var<uniform> light: Light;
+            @group(0) @binding(1) var<storage, read_write> counts: array<i32>;
+            var<private> n: i32;
+            fn next() -> i32 {{ n++; return n; }}
+            fn f(v: vec2i) {{ {body} }}"
+        ));
+        module.apply(&rules! { x - x => 0 where x: int; })
+    };
+    for body in [
+        "n = (v.x + 1) - (v.x + 1);",
+        "n = counts[v.x] - counts[v.x];",
+        "let old = light.near.x; next(); n = old - light.near.x;",
+        "let old = n; if v.x > 0 { n = n - old; }",
+    ] {
+        assert_eq!(firings(body), 1, "{body}");
+    }
+    for body in [
+        "n = v.x - v.y;",
+        "n = light.near.x - light.far.x;",
+        "n = next() - next();",
+        "let old = n; next(); n = old - n;",
+        "let old = counts[0]; counts[v.x] = 1; n = counts[0] - old;",
+        "let old = n; if v.x > 0 { n = 1; } n = n - old;",
+        "let old = n; loop { counts[0] = n - old; n++; if n > 3 { break; } }",
+    ] {
+        assert_eq!(firings(body), 0, "{body}");
+    }
+}
+
+#[test]
+fn a_short_circuit_matches_unless_its_left_side_guards_its_right() {
+    let rules = rules! { x >= 0.0 && x <= 1.0 => saturate(x) == x; !(!a || !b) => a && b; };
+    let cases = [
+        ("x >= 0.0 && x <= 1.0", "saturate(x) == x"),
+        ("v.x <= 1.0 && v.x >= 0.0", "saturate(v.x) == v.x"),
+        ("!(!b || !(i < 2))", "b & (i < 2)"),
+        ("x >= 0.0 && y <= 1.0", ""),
+        ("x >= 0.0 || x <= 1.0", ""),
+        ("!(!(i < 3) || !(v[i] > x))", ""),
+        ("!(!b || !(dpdx(x) > y))", ""),
+    ];
+    assert_rewrites(&rules, &cases);
+    let mut module = read(
+        "var<private> n: i32; fn g() -> bool { n++; return true; } fn f() { _ = n > 0 && g(); }",
+    );
+    assert_eq!(module.apply(&rules! { a && _ => a; }), 0);
+}
+
+#[test]
+fn flattened_short_circuits_compute_what_they_did() {
+    let before = read(
+        "@fragment fn f(@location(0) v: vec4f) -> @location(0) f32 {
+            var w = v;
+            return f32(!(w.x > 0 && (w.y > 0 || w.z > 0 && w.w > 0)) || !(w.x > w.y || w.z > 1));
+        }",
+    );
+    let mut after = before.clone();
+    assert_eq!(after.apply(&rules! { !(a && b) => !a || !b; !(a || b) => !a && !b; }), 4);
+    for signs in 0..16 {
+        let lanes = [0, 1, 2, 3].map(|lane| f64::from(signs >> lane & 1) * 4.0 - 2.0);
+        let inputs = Inputs::new().input(Io::location(0), lanes);
+        let run = |module| inputs.run(module, "f").unwrap().output(Io::location(0));
+        assert_eq!(run(&after), run(&before), "{lanes:?}");
+    }
+}
+
+#[test]
+fn floats_may_be_spelt_as_only_wgsl_spells_them() {
+    assert_rewrites(&rules! { x / 2.f => x * .5; }, &[("x / 2.0", "x * 0.5"), ("i / 2", "")]);
 }
 
 #[test]
@@ -250,4 +327,23 @@ fn rules_that_undo_each_other_fail_the_pass_by_name() {
 #[should_panic = "the rule `abs(x) => abs(abs(x))` never stops"]
 fn a_rule_that_grows_for_ever_is_stopped_outside_a_pass_too() {
     read("fn f(x: f32) -> f32 { return abs(x); }").apply(&rules! { abs(x) => abs(abs(x)); });
+}
+
+#[test]
+fn a_long_chain_of_firings_is_not_taken_for_an_endless_one() {
+    let mut body = String::from("%v0: i32 = neg %x\n");
+    for step in 1..=20_000 {
+        body += &format!("%v{step}: i32 = add %v{}, 1i\n", step - 1);
+    }
+    let mut module = ir(&format!("fn f(%x: i32) -> i32 {{\n{body}return %v20000\n}}"));
+    let rules = rules! { (x + a) + b => x + (a + b) where a: const + int, b: const; };
+    assert_eq!(module.apply(&rules), 19_999);
+    assert_has(module, &["add %v0, 20000i"]);
+}
+
+#[test]
+fn a_rule_can_resize_an_array_through_its_override() {
+    let mut module = read("override n = 4u; var<workgroup> all: array<u32, n * 2u>;");
+    assert_eq!(module.apply(&rules! { x * 2 => x + x; }), 1);
+    assert_has(written(&module), &["n + n"]);
 }

@@ -31,6 +31,18 @@ fn right_rules_pass() {
 }
 
 #[test]
+fn a_function_may_be_replaced_by_its_definition() {
+    let rules = rules! {
+        fma(a, b, c) => a * b + c where a: f32;
+        length(v) => sqrt(dot(v, v));
+        distance(a, b) => sqrt(dot(a - b, a - b)) where a: vec2h;
+        normalize(v) => v * inverseSqrt(dot(v, v)) where v: vec3f;
+    };
+    rules.check().unwrap();
+    assert!(rules.check_exactly().is_err());
+}
+
+#[test]
 fn a_wrong_rule_is_named_with_the_numbers_that_show_it() {
     let error = rules! { min(a, a) => a; x / 2 => x >> 1 where x: int; }.check().unwrap_err();
     assert_eq!(
@@ -98,7 +110,23 @@ fn a_condition_decides_which_values_count() {
         rules! { x % c => x & (c - 1) where c: const if |m| is_power_of_two(m, c); },
         "for x = -1i, c = 2i, the left side gives -1i and the right 1i",
     );
-    assert_refused(rules! { -x => x if |_| false; }, "none of the values that were tried");
+}
+
+#[test]
+fn a_rule_whose_condition_never_holds_must_be_right_without_it() {
+    rules! { x + x => x * 2 where x: int if |module| module.use_count(x) == 2; }.check().unwrap();
+    assert_refused(
+        rules! { -x => x if |module| module.use_count(x) == 1; },
+        "holds for no value tried, and without it is wrong: \
+        for x = 1i, the left side gives -1i and the right 1i",
+    );
+}
+
+#[test]
+fn nan_is_tried_where_a_rule_asks_about_it_or_must_be_exact() {
+    assert_refused(rules! { isNan(x) => false; }, "the left side gives true and the right false");
+    let inverted = rules! { !(a < b) => a >= b where a: f32; };
+    assert!(inverted.check().is_ok() && inverted.check_exactly().is_err());
 }
 
 #[test]

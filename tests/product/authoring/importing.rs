@@ -102,6 +102,13 @@ fn a_binding_or_an_id_that_is_taken_is_refused_and_nothing_is_copied() {
 }
 
 #[test]
+fn a_second_immediate_variable_is_refused() {
+    let library = read("var<immediate> gain: f32; fn get() -> f32 { return gain; }");
+    let error = read("var<immediate> tint: f32;").import(&library, "get").unwrap_err();
+    assert_has(error, &["`gain` needs the immediate data, which `tint` has taken"]);
+}
+
+#[test]
 fn an_unknown_name_gets_the_near_one() {
     let error = Module::new().import(&library(), "shaed").unwrap_err();
     assert_eq!(error.message(), "the library has no function `shaed`; did you mean `shade`?");
@@ -159,6 +166,15 @@ fn call_across_modules(module: &mut Module) {
     for library in [library(), library()] {
         let caller = module.find_function("caller").unwrap();
         module.at_start(caller).call(library.find_function("shade").unwrap(), [1.0]);
+    }
+}
+
+#[test]
+#[should_panic = "this function belongs to another module"]
+fn copying_the_body_of_a_function_of_another_module_is_caught() {
+    let mut module = read("fn a() {} fn b() {}");
+    for library in [read("fn theirs() {}"), read("fn theirs() {}")] {
+        module.copy_body(library.functions()[0], module.functions()[1], &[]);
     }
 }
 

@@ -40,6 +40,17 @@ fn wrap_output_changes_one_output_at_every_return() {
 }
 
 #[test]
+fn wrap_output_takes_the_first_blend_source_and_splits_a_constant() {
+    let mut module = read(
+        "enable dual_source_blending;
+        struct Both { @location(0) @blend_src(1) mask: f32, @location(0) @blend_src(0) color: f32 }
+        @fragment fn paint() -> Both { return Both(1, 2); }",
+    );
+    module.wrap_output(module.entry_points()[0], FIRST, |b, color| b.sin(color));
+    assert_has(written(&module), &["return Both(1.0, sin("]);
+}
+
+#[test]
 fn wrap_output_does_nothing_where_the_output_is_lacking() {
     let mut module = read(STAGES);
     let revision = module.revision();

@@ -8,6 +8,8 @@ mod places;
 mod reading_through_a_builder;
 #[cfg(feature = "wgsl-macro")]
 mod wgsl_macro;
+#[cfg(feature = "wgsl-macro")]
+mod writing_a_pass;
 
 use shaderpass::{Module, wgsl};
 

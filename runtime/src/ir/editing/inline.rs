@@ -11,9 +11,10 @@ impl Module {
     /// parameters.
     ///
     /// # Panics
-    /// If the two are the same.
+    /// If the two are the same, or one belongs to another module.
     #[track_caller]
     pub fn copy_body(&mut self, from: Function, to: Function, arguments: &[Value]) {
+        self.check_is_own(from);
         self.check_function(to);
         self.copy_to(from, (self.body(to), self.blocks[self.body(to)].last), arguments);
     }

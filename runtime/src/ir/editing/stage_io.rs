@@ -33,6 +33,11 @@ impl Module {
         wanted: impl Into<Io>,
         mut wrap: impl FnMut(&Builder<'_>, Value) -> Value,
     ) {
+        let mut wanted = wanted.into();
+        // Of two blend sources at one location, the first is the colour.
+        if wanted == Io::location(0) && self.find_output(entry, Io::blend_source(0)).is_some() {
+            wanted = Io::blend_source(0);
+        }
         let Some(output) = self.find_output(entry, wanted) else { return };
         let index = output.member.unwrap_or(0) as usize;
         for exit in self.returns(entry) {
@@ -204,7 +209,10 @@ fn flattened(b: &Builder<'_>, value: Value) -> Vec<Value> {
     }
     let mut parts = Vec::new();
     for member in 0..b.element_count(ty).unwrap_or(0) {
-        parts.push(b.access(value, [member]));
+        match b.edit(|module| module.constant_element(value, member)) {
+            Some(constant) => parts.push(constant),
+            None => parts.push(b.access(value, [member])),
+        }
     }
     parts
 }

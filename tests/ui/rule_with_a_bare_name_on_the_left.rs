@@ -1,0 +1,5 @@
+use shaderpass::prelude::*;
+
+fn main() {
+    let _ = rules! { x => x + 0; };
+}
