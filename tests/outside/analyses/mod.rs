@@ -1,1 +1,3 @@
 //! The analyses, against Tint.
+
+mod uniformity;
