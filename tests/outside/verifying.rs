@@ -1,13 +1,13 @@
 //! `--verify` and `reduce` on the corpus: no false alarm, few doubts, and wrong passes caught.
 
-use std::path::Path;
 use std::time::Instant;
 
+use shaderpass::analysis::OutputSlice;
 use shaderpass::prelude::*;
 use shaderpass::{hlsl, spirv};
 
 use crate::corpus::CORPUS;
-use crate::shaders::{Shader, check_all, four_passes, hlsl_options_for, options_for, tally};
+use crate::shaders::{Shader, check_all, corpus_path, is_full, four_passes, hlsl_options_for, options_for, tally};
 
 /// Verifies a pipeline on every shader, and fails if it cannot decide for more than 5% of them.
 fn verify_corpus(name: &str, steps: impl Fn(&Module) -> PipelineBuilder + Sync) {
@@ -20,11 +20,13 @@ fn verify_corpus(name: &str, steps: impl Fn(&Module) -> PipelineBuilder + Sync) 
             let (_, report) = pipeline.transform(module).map_err(|error| error.to_string())?;
             let doubt = report.passes().iter().find_map(|record| match &record.verdict {
                 Some(Verdict::Inconclusive(reasons)) => {
-                    Some(reasons[0].rsplit("`, ").next()?.to_owned())
+                    let reason = reasons[0].split(" (").next()?;
+                    Some(reason.rsplit("`, ").next()?.trim_start_matches(|it: char| !it.is_alphabetic()).to_owned())
                 }
                 _ => None,
             });
-            Ok(doubt.unwrap_or(if report.changed() { "verified" } else { "unchanged" }.into()))
+            let is_partial = report.passes().iter().any(|it| matches!(it.verdict, Some(Verdict::Partial(_))));
+            Ok(doubt.unwrap_or(if is_partial { "partial" } else if report.changed() { "verified" } else { "unchanged" }.into()))
         },
     );
     let counts = tally(&format!("shaders, with {name}:"), outcomes.iter().map(String::as_str));
@@ -56,7 +58,7 @@ fn corpus_verifies_with_optimize() {
 }
 
 fn bench() -> Vec<Shader> {
-    Shader::all_in(&Path::new(&std::env::var_os("SHADERPASS_CORPUS").unwrap()).join("bench"))
+    Shader::sample_in(&corpus_path("bench"), usize::MAX)
 }
 
 /// Makes one instruction wrong, and leaves the module valid.
@@ -102,40 +104,58 @@ fn mutate(module: &mut Module, inst: Inst) -> Option<()> {
     module.validate().ok()
 }
 
-/// Prints the share caught of up to 100 evenly spaced mutations of each shader.
-fn share_caught(label: &str, prepare: &str) -> f64 {
-    let shaders = bench();
-    let counts = check_all(
-        &shaders,
-        |shader| &shader.path,
-        |shader| {
-            let module = shader.after(prepare)?;
-            let reached = module.analysis::<CallGraph>().reachable_from(module.entry_points());
-            let insts: Vec<_> =
-                reached.into_iter().flat_map(|it| module.walk(module.body(it))).collect();
-            let (mut caught, mut all) = (0, 0);
-            for &inst in insts.iter().step_by(insts.len().div_ceil(100).max(1)) {
-                let mut mutant = module.clone();
-                if mutate(&mut mutant, inst).is_some() {
-                    all += 1;
-                    caught += usize::from(Verifier::new().compare(&module, &mutant).is_err());
-                }
-            }
-            println!("{}: {caught} of {all}", shader.path.file_name().unwrap().display());
-            Ok((caught, all))
-        },
-    );
-    let (caught, all) = counts.into_iter().fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-    println!("{caught} of {all} mutations are caught, {label}");
-    caught as f64 / all as f64
+/// What becomes of the mutations of up to `most` evenly spaced instructions of a shader.
+///
+/// One counts if its instruction is in the [`OutputSlice`]. That has every store to a variable that
+/// is read, so some that count change no result, and no input could catch them.
+fn mutations_of(shader: &Shader, most: usize) -> Result<Vec<&'static str>, String> {
+    let module = shader.read()?;
+    let slice = module.analysis::<OutputSlice>();
+    let reached = module.analysis::<CallGraph>().reachable_from(module.entry_points());
+    let insts: Vec<_> = reached.into_iter().flat_map(|it| module.walk(module.body(it))).collect();
+    let mut outcomes = Vec::new();
+    for &inst in insts.iter().step_by(insts.len().div_ceil(most).max(1)) {
+        let mut mutant = module.clone();
+        if mutate(&mut mutant, inst).is_none() {
+            continue;
+        }
+        let t = Instant::now(); //DBG
+        outcomes.push(match (slice.contains(inst), Verifier::new().compare(&module, &mutant)) {
+            (true, Err(_)) => "caught",
+            (true, Ok(Verdict::Verified)) => "missed",
+            (true, Ok(_)) => "missed, and not called verified",
+            (false, Err(error)) if error.to_string().contains("first difference: it ran to its end") => "outside the slice",
+            (false, Err(error)) => return Err(format!("outside the slice, and yet: {error}")),
+            (false, Ok(_)) => "outside the slice",
+        });
+        if outcomes.last().unwrap().starts_with("missed") { let p = module.place(inst); println!("MISS {} {:?} {} {:.0?} | {} | {}", shader.path.file_name().unwrap().to_string_lossy().replace("unity_webgpu_00000",""), p.as_ref().map(|p| (p.line, p.column)), module.op(inst).name(), t.elapsed(), outcomes.last().unwrap().len(), p.as_ref().filter(|_| shader.format == shaderpass::Format::Wgsl).map_or("", |p| shader.text().lines().nth(p.line as usize - 1).unwrap().trim())); } //DBG
+    }
+    Ok(outcomes)
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn corpus_mutations_are_caught() {
-    // Some mutations are of dead code, and change nothing.
-    assert!(share_caught("as written", "") > 0.4);
-    assert!(share_caught("after `optimize`", "optimize") > 0.6);
+fn corpus_mutations_that_can_reach_an_output_are_caught() {
+    let count = |outcomes: &[&str]| {
+        let caught = outcomes.iter().filter(|&&it| it == "caught").count();
+        (caught, outcomes.iter().filter(|&&it| it != "outside the slice").count())
+    };
+    let outcomes = check_all(
+        &bench(),
+        |shader| &shader.path,
+        |shader| {
+            let t = Instant::now(); //DBG
+            let outcomes = mutations_of(shader, if is_full() { 100 } else { 12 })?;
+            let (caught, all) = count(&outcomes);
+            println!("{}: {caught} of {all}", shader.path.file_name().unwrap().display());
+            println!("  took {:.1?}", t.elapsed()); //DBG
+            Ok(outcomes)
+        },
+    )
+    .concat();
+    tally("mutations are", outcomes.iter().copied());
+    let (caught, all) = count(&outcomes);
+    assert!(all > 100 && 100 * caught >= 80 * all, "{caught} of {all}");
 }
 
 /// Turns each `a * b + c` into `c - a * b`: well typed, and wrong.

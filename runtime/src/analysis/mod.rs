@@ -4,6 +4,7 @@ mod call_graph;
 mod counted_loops;
 mod dominance;
 mod input_copies;
+mod output_slice;
 mod uniformity;
 
 use std::any::Any;
@@ -13,6 +14,7 @@ pub use call_graph::CallGraph;
 pub use counted_loops::{CountedLoop, CountedLoops};
 pub use dominance::Dominance;
 pub use input_copies::{InputCopy, SetOnce};
+pub use output_slice::OutputSlice;
 pub use uniformity::{Uniformity, UniformityRule, UniformityViolation};
 
 use crate::ir::{Module, Revision};

@@ -20,6 +20,8 @@ pub struct Invocation {
     pub waits_for: Option<Company>,
     pub is_helper: bool,
     pub result: Option<Datum>,
+    /// Which of the invocations of a trace it is.
+    pub number: u32,
 }
 
 pub type Arguments = SmallVec<[Datum; 4]>;
@@ -62,6 +64,7 @@ impl Machine<'_, '_> {
         let module = self.program.module;
         while let Some(inst) = own.at {
             self.spend(1)?;
+            self.record(own, inst);
             let op = module.op(inst);
             if let Op::Builtin(function) = op
                 && let Some(company) = company(function)

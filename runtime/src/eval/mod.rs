@@ -27,13 +27,15 @@ mod collective;
 mod dispatch;
 mod inputs;
 mod invocation;
+pub(crate) mod knobs;
 pub(crate) mod layout;
 mod memory;
 pub(crate) mod outputs;
 mod program;
-mod seeds;
+pub(crate) mod seeds;
 mod stage_io;
 mod textures;
+pub(crate) mod trace;
 
 pub use inputs::Inputs;
 pub use outputs::Outputs;

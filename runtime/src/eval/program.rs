@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashSet;
 
 use super::Trap;
+use super::trace::Trace;
 use crate::analysis::CallGraph;
 use crate::arithmetic::{Datum, Place};
 use crate::internals::Convergence;
@@ -68,6 +69,8 @@ pub struct Program<'m> {
     pub waits: bool,
     /// The blocks with something in them that no run has entered yet.
     pub unseen: RefCell<FxHashSet<Block>>,
+    /// Where a run records what it does, if that is wanted.
+    pub trace: RefCell<Option<Trace>>,
 }
 
 impl<'m> Program<'m> {
@@ -83,6 +86,7 @@ impl<'m> Program<'m> {
             order: Table::new(),
             waits: false,
             unseen: RefCell::default(),
+            trace: RefCell::default(),
         };
         for inst in module.block_iter(module.root()).filter(|&inst| module.op(inst) != Op::Var) {
             program.place_values_of(inst)?;

@@ -1,8 +1,9 @@
 //! Checking that a pass did not change what a shader computes.
 //!
 //! Each entry point runs [in the interpreter](crate::eval) before and after, on the same seeded
-//! inputs, and the buffers, texture writes and outputs are compared. This is testing, not proof: a
-//! difference that no input brings out is not found.
+//! inputs, and the buffers, texture writes and outputs are compared. Further inputs are steered
+//! toward the code that changed, until it runs and reaches an output. The [`Verdict`] says where it
+//! never did. This is testing, not proof: a difference that no input brings out is not found.
 //!
 //! ```
 //! # extern crate shaderpass_runtime as shaderpass;
@@ -26,7 +27,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod changes;
 mod difference;
+mod flow;
+mod influence;
+mod search;
+mod steering;
 mod trial;
 
 use std::fmt;
@@ -35,6 +41,7 @@ use crate::analysis::CallGraph;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Function, Literal, Module, Scalar};
 use crate::pass::{PassInfo, PassResult};
+use changes::Changes;
 use trial::Subject;
 
 /// How thoroughly two modules are compared.
@@ -58,12 +65,16 @@ impl Default for Verifier {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// Every entry point gave the same results.
+    /// Every entry point gave the same results, and every change reached an output.
     Verified,
-    /// Something could not be run, for these reasons. The rest gave the same results.
+    /// Something could not be run, or no change reached an output, for these reasons. The rest gave
+    /// the same results.
     Inconclusive(Vec<String>),
     /// The pass declares `changes_behavior`, so nothing was compared.
     Exempt,
+    /// Every entry point gave the same results, but only some of the changes reached an output.
+    /// These reasons tell of the others.
+    Partial(Vec<String>),
 }
 
 impl fmt::Display for Verdict {
@@ -71,6 +82,7 @@ impl fmt::Display for Verdict {
         match self {
             Self::Verified => f.write_str("verified"),
             Self::Inconclusive(reasons) => write!(f, "inconclusive: {}", reasons.join("; ")),
+            Self::Partial(reasons) => write!(f, "partial: {}", reasons.join("; ")),
             Self::Exempt => f.write_str("not compared, since it declares `changes_behavior`"),
         }
     }
@@ -96,6 +108,7 @@ impl Verifier {
 
     /// Sets how often each entry point is run. It gets up to eight times as many while some block
     /// has not been reached, and as few as a quarter once they have spent one [step budget](Self::steps).
+    /// Steering toward the changed code adds up to 16 times as many, within eight budgets.
     pub fn runs(self, runs: u32) -> Self {
         Self { runs: runs.max(1), ..self }
     }
@@ -111,7 +124,7 @@ impl Verifier {
         Self { steps, ..self }
     }
 
-    /// Makes it an error if something cannot be run.
+    /// Makes [`Verdict::Inconclusive`] an error.
     pub fn strict(self, is_strict: bool) -> Self {
         Self { is_strict, ..self }
     }
@@ -179,19 +192,18 @@ impl Verifier {
             .function_iter()
             .map(|it| ((after.stage(it), after.function_name(it)), it))
             .collect();
+        let mut changes = Changes::between(before, after);
         for old in roots {
             let (stage, name) = (before.stage(old), before.function_name(old));
-            let renamed = after
-                .function_iter()
-                .find(|&new| new == old && stage.is_some() && after.stage(new) == stage);
-            let new = survivors.get(&(stage, name)).copied().or(renamed);
+            let is_renamed = stage.is_some()
+                && after.functions.get(old).is_some_and(|it| !it.removed && it.stage == stage);
+            let new = survivors.get(&(stage, name)).copied().or(is_renamed.then_some(old));
             match new.filter(|&new| stage.is_some() || takes_the_same(before, old, after, new)) {
                 Some(new) => {
-                    let doubt =
-                        Subject { verifier: self, licence, before, old, after, new }.test()?;
-                    reasons.extend(
-                        doubt.filter(|_| stage.is_some()).map(|it| format!("for `{name}`, {it}")),
-                    );
+                    let subject = Subject { verifier: self, licence, before, old, after, new };
+                    if let (Some(doubt), Some(_)) = (subject.test(&mut changes.all)?, stage) {
+                        reasons.push(format!("for `{name}`, {doubt}"));
+                    }
                 }
                 None if licence.drops_outputs || stage.is_none() => {}
                 None => {
@@ -200,7 +212,17 @@ impl Verifier {
                 }
             }
         }
-        Ok(if reasons.is_empty() { Verdict::Verified } else { Verdict::Inconclusive(reasons) })
+        if !reasons.is_empty() {
+            return Ok(Verdict::Inconclusive(reasons));
+        }
+        let gaps = changes.gaps([before, after]);
+        Ok(if !gaps.is_empty() && !changes.any_was_seen() {
+            Verdict::Inconclusive(gaps)
+        } else if !gaps.is_empty() && changes.is_exact {
+            Verdict::Partial(gaps)
+        } else {
+            Verdict::Verified
+        })
     }
 }
 

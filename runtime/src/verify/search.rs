@@ -1,0 +1,327 @@
+//! Looking for inputs on which each change runs and reaches an output.
+//!
+//! Seeds alone rarely get past three nested conditions and a `clamp`. So each change that they have
+//! not shown gets a climb. It starts from the best run so far, finds the event that is in the way,
+//! varies what that depended on, and keeps the new inputs unless they are worse. Every run on the
+//! way is a comparison of the two modules too.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::changes::{Change, Side};
+use super::flow::Flow;
+use super::influence::Influence;
+use super::steering::{Causes, Dice};
+use super::trial::{Candidate, Outcome, Record, Runner};
+use crate::analysis::OutputSlice;
+use crate::arithmetic::Datum;
+use crate::eval::Program;
+use crate::eval::seeds::hash;
+use crate::ir::{Inst, Module, Op, Table};
+use crate::pass::PassResult;
+
+/// The longest run that is read backwards. In a longer one, what ran is taken to have counted.
+const MOST_EVENTS: usize = 1 << 18;
+
+/// A change is shown once it has reached an output with this many different values.
+const WITNESSES: usize = 6;
+
+/// How many seeds are read backwards. The others only tell what ran.
+const READ_SEEDS: usize = 11;
+
+/// What reading an event backwards costs, in steps.
+const EVENT_STEPS: u64 = 4;
+
+/// How many step budgets all climbs for an entry point may spend.
+const BUDGETS: u64 = 8;
+
+/// How far a run is from showing a change. Less is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Shortfall {
+    /// How many instructions lie between it and the nearest that ran.
+    distance: usize,
+    blocked_links: u8,
+    narrow_links: u8,
+}
+
+/// A run that a climb stands on.
+struct Foothold<'a> {
+    candidate: Candidate,
+    record: Record<'a>,
+    shortfall: Shortfall,
+    /// The nearest instruction to the change that ran.
+    frontier: Inst,
+    /// The event at which the change had its best flow, and that flow.
+    sighting: Option<(usize, Flow)>,
+}
+
+pub struct Search<'a> {
+    /// Those that this entry point can run.
+    changes: Vec<&'a mut Change>,
+    /// For each side, the position in `changes` of the one at an instruction.
+    watched: [FxHashMap<Inst, usize>; 2],
+    candidates: Vec<Candidate>,
+    /// For each side, the last candidate that ran an instruction.
+    last_to_run: [Table<Inst, Option<usize>>; 2],
+    /// For each change, the candidate in which it had its best flow for this entry point.
+    best: Vec<Option<(Flow, usize)>>,
+    /// The instructions that a climb could not get past.
+    dead_ends: FxHashSet<(usize, Inst)>,
+    dice: Dice,
+    patience: u32,
+    runs_left: u32,
+    steps_left: u64,
+}
+
+fn is_shown(change: &Change) -> bool {
+    change.witnesses.len() >= WITNESSES || !change.can_reach_output
+}
+
+impl<'a> Search<'a> {
+    pub fn new(runner: &Runner<'_>, all: &'a mut [Change]) -> Self {
+        let is_reachable = |it: &&mut Change| runner.programs[it.side as usize].order[it.inst] > 0;
+        let changes: Vec<_> = all.iter_mut().filter(is_reachable).collect();
+        let mut watched = [FxHashMap::default(), FxHashMap::default()];
+        for (position, change) in changes.iter().enumerate() {
+            watched[change.side as usize].insert(change.inst, position);
+        }
+        let verifier = runner.subject.verifier;
+        Self {
+            best: vec![None; changes.len()],
+            changes,
+            watched,
+            candidates: Vec::new(),
+            last_to_run: [Table::new(), Table::new()],
+            dead_ends: FxHashSet::default(),
+            dice: Dice(hash(verifier.seed)),
+            patience: verifier.runs.saturating_mul(2),
+            runs_left: verifier.runs.saturating_mul(16),
+            steps_left: verifier.steps.saturating_mul(BUDGETS),
+        }
+    }
+
+    /// For each side, how many events to record of the next seed's run.
+    pub fn events_for_seed(&self) -> [usize; 2] {
+        let is_read = self.candidates.len() < READ_SEEDS && self.steps_left > 0;
+        [Side::Before, Side::After].map(|side| {
+            let is_open = self.changes.iter().any(|it| it.side == side && !is_shown(it));
+            if is_read && is_open { MOST_EVENTS } else { 0 }
+        })
+    }
+
+    /// Takes note of a run in which both modules agreed. Gives, for each change that ran and is not
+    /// yet shown, the event at which it had its best flow.
+    pub fn observe(&mut self, candidate: &Candidate, records: &[Record<'_>; 2]) -> FxHashMap<usize, (usize, Flow)> {
+        let number = self.candidates.len();
+        self.candidates.push(candidate.clone());
+        let mut sightings = FxHashMap::default();
+        for (side, record) in records.iter().enumerate() {
+            let mut has_open = false;
+            for &inst in &record.trace.ran {
+                self.last_to_run[side][inst] = Some(number);
+                let Some(&position) = self.watched[side].get(&inst) else { continue };
+                let change = &mut *self.changes[position];
+                change.has_run = true;
+                has_open |= !is_shown(change);
+                if record.trace.events.len() == MOST_EVENTS && change.can_reach_output {
+                    change.flow = Flow::OPEN;
+                    change.witnesses.resize(WITNESSES, 0);
+                }
+            }
+            if has_open && record.trace.is_whole() {
+                self.read_backwards(side, record, &mut sightings);
+            }
+        }
+        for (&position, &(_, flow)) in &sightings {
+            if self.best[position].is_none_or(|(best, _)| flow <= best) {
+                self.best[position] = Some((flow, number));
+            }
+        }
+        sightings
+    }
+
+    fn read_backwards(&mut self, side: usize, record: &Record<'_>, sightings: &mut FxHashMap<usize, (usize, Flow)>) {
+        let slice = record.program.module.analysis::<OutputSlice>();
+        let mut influence = Influence::on_outputs(record, &slice);
+        let events = &record.trace.events;
+        let Some(first) = events.iter().position(|it| self.watched[side].contains_key(&it.inst)) else { return };
+        self.spend(EVENT_STEPS * (events.len() - first) as u64);
+        for index in (first..events.len()).rev() {
+            let position = self.watched[side].get(&events[index].inst).copied();
+            let step = influence.step(index, position.is_some());
+            let Some(position) = position else { continue };
+            let (change, args) = (&mut *self.changes[position], record.trace.arguments(index));
+            let (flow, values) = match change.operand {
+                Some(operand) => (step.operands.get(operand).map_or(Flow::NONE, |it| Flow::best_of(it)), &args[operand..=operand]),
+                None => (step.own, args),
+            };
+            let best = sightings.entry(position).or_insert((index, flow));
+            if flow < best.1 {
+                *best = (index, flow);
+            }
+            change.flow = flow.min(change.flow);
+            if flow.gets_through() && flow.narrow_links <= 1 && !is_shown(change) {
+                let witness = fingerprint(values);
+                if !change.witnesses.contains(&witness) {
+                    change.witnesses.push(witness);
+                }
+            }
+        }
+    }
+
+    fn spend(&mut self, steps: u64) {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+    }
+
+    /// Climbs for each change that has not reached an output, and then for those that barely have.
+    pub fn steer(&mut self, runner: &Runner<'_>) -> PassResult {
+        let mut order = Vec::from_iter(0..self.changes.len());
+        order.sort_by_key(|&position| self.changes[position].flow.gets_through());
+        for position in order {
+            if self.runs_left == 0 || self.steps_left == 0 {
+                break;
+            }
+            if !is_shown(self.changes[position]) {
+                self.climb(runner, position)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn climb(&mut self, runner: &Runner<'_>, position: usize) -> PassResult {
+        let (side, inst) = (self.changes[position].side as usize, self.changes[position].inst);
+        let program = &runner.programs[side];
+        let Some((_, frontier)) = approach(program, inst, |it| self.last_to_run[side][it].is_some()) else {
+            return Ok(());
+        };
+        let start = self.best[position].map(|it| it.1).or(self.last_to_run[side][frontier]);
+        let Some(start) = start else { return Ok(()) };
+        if frontier != inst && self.dead_ends.contains(&(side, frontier)) {
+            return Ok(());
+        }
+        let Some(mut foothold) = self.try_out(runner, position, self.candidates[start].clone(), u64::MAX)? else {
+            return Ok(());
+        };
+
+        let mut idle = 0;
+        while idle < self.patience && self.runs_left > 0 && self.steps_left > 0 && !is_shown(self.changes[position]) {
+            let witnesses = self.changes[position].witnesses.len();
+            let candidate = self.propose(&foothold, position);
+            // Another seed is a poor try, and what has reached an output needs few more.
+            idle += if candidate.seed != foothold.candidate.seed || witnesses > 0 { 4 } else { 1 };
+            let most_steps = 4 * foothold.record.outputs.steps + 20_000;
+            let Some(next) = self.try_out(runner, position, candidate, most_steps)? else { continue };
+            if next.shortfall < foothold.shortfall || self.changes[position].witnesses.len() > witnesses {
+                idle = 0;
+            }
+            if next.shortfall <= foothold.shortfall {
+                foothold = next;
+            }
+        }
+        if foothold.frontier != inst {
+            self.dead_ends.insert((side, foothold.frontier));
+        }
+        Ok(())
+    }
+
+    fn try_out<'r>(
+        &mut self,
+        runner: &'r Runner<'r>,
+        position: usize,
+        candidate: Candidate,
+        most_steps: u64,
+    ) -> PassResult<Option<Foothold<'r>>> {
+        let (side, inst) = (self.changes[position].side as usize, self.changes[position].inst);
+        let mut events = [0; 2];
+        events[side] = MOST_EVENTS;
+        let (outcome, steps) = runner.run(&candidate, most_steps, events)?;
+        self.spend(2 * steps);
+        self.runs_left = self.runs_left.saturating_sub(1);
+        let Outcome::Same(records) = outcome else { return Ok(None) };
+        let sighting = self.observe(&candidate, &records).remove(&position);
+        let Some(record) = records.into_iter().nth(side) else { return Ok(None) };
+        let flow = sighting.map_or(Flow::NONE, |it| it.1);
+        Ok(approach(record.program, inst, |it| record.trace.has_run(it)).map(|(distance, frontier)| {
+            let Flow { blocked_links, narrow_links, .. } = flow;
+            let shortfall = Shortfall { distance, blocked_links, narrow_links };
+            Foothold { candidate, record, shortfall, frontier, sighting }
+        }))
+    }
+
+    fn propose(&mut self, foothold: &Foothold<'_>, position: usize) -> Candidate {
+        let mut candidate = foothold.candidate.clone();
+        let record = &foothold.record;
+        let goal = if self.dice.below(10) == 0 { None } else { self.goal(foothold) };
+        self.spend(EVENT_STEPS * goal.unwrap_or(0) as u64 / 2);
+        match goal.map(|event| Causes::of(record, event)).filter(|it| !it.is_empty()) {
+            Some(causes) => {
+                let wants_ties = is_at_comparison(record.program.module, self.changes[position]);
+                causes.vary(record, &mut candidate.settings, &mut self.dice, wants_ties);
+            }
+            None => candidate.seed = self.dice.bits() >> 48,
+        }
+        candidate
+    }
+
+    /// The event that should go another way.
+    fn goal(&mut self, foothold: &Foothold<'_>) -> Option<usize> {
+        let (module, events) = (foothold.record.program.module, &foothold.record.trace.events);
+        let is_branch = |&index: &usize| matches!(module.op(events[index].inst), Op::If | Op::Switch | Op::BreakIf);
+        let branches: Vec<_> = match foothold.sighting {
+            // It did not run: the branch before it, or one inside that, went the wrong way.
+            None => {
+                let is_at_frontier = |inst| inst == foothold.frontier || module.owners(inst).any(|it| it == foothold.frontier);
+                (0..events.len()).filter(is_branch).filter(|&index| is_at_frontier(events[index].inst)).collect()
+            }
+            // Nothing used it, but something might on another path.
+            Some((event, Flow::NONE)) => (event..events.len()).filter(is_branch).collect(),
+            Some((event, flow)) => {
+                let obstacle = match flow.obstacle {
+                    Some(obstacle) if !flow.gets_through() || self.dice.below(2) == 0 => obstacle as usize,
+                    _ => event,
+                };
+                if !module.operands(events[obstacle].inst).is_empty() {
+                    return Some(obstacle);
+                }
+                let is_own = |&index: &usize| events[index].invocation == events[obstacle].invocation;
+                return (0..obstacle).rev().filter(is_own).find(is_branch);
+            }
+        };
+        self.dice.pick(&branches)
+    }
+}
+
+/// Whether the change is in a comparison, where a tie tells `<` from `<=`.
+fn is_at_comparison(module: &Module, change: &Change) -> bool {
+    let compares = |inst| matches!(module.op(inst), Op::Binary(operator) if operator.is_comparison());
+    change.operand.and_then(|index| module.def(module.operands(change.inst)[index])).is_some_and(compares)
+}
+
+/// The nearest instruction that ran on a way to `target`, and how many lie between the two.
+fn approach(program: &Program<'_>, target: Inst, has_run: impl Fn(Inst) -> bool) -> Option<(usize, Inst)> {
+    let module = program.module;
+    let (mut pending, mut entered) = (VecDeque::from([(0, target)]), FxHashSet::default());
+    while let Some((distance, inst)) = pending.pop_front() {
+        if has_run(inst) {
+            return Some((distance, inst));
+        }
+        match (module.previous(inst).or(module.owner(module.block_of(inst))), module.function_of(inst)) {
+            (Some(earlier), _) => pending.push_back((distance + 1, earlier)),
+            (None, Some(function)) if entered.insert(function) => {
+                pending.extend(module.calls_to(function).into_iter().map(|call| (distance + 1, call)));
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+fn fingerprint(values: &[Datum]) -> u64 {
+    let of = |value: &Datum| match value {
+        Datum::Lanes(_, _, lanes) => hash(lanes),
+        Datum::Parts(parts) => fingerprint(parts),
+        Datum::Place(place) => hash((place.region, place.offset)),
+    };
+    values.iter().fold(0, |all, value| hash((all, of(value))))
+}
