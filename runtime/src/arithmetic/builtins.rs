@@ -91,7 +91,8 @@ fn on_floats(function: BuiltinFn, lanes: &[Literal]) -> Option<Literal> {
         Atan2 => x.atan2(y),
         Pow => x.powf(y),
         Step => f64::from(x <= y),
-        Fma => x * y + z,
+        // WGSL and Vulkan promise no more than a product and a sum, each rounded.
+        Fma => round(x * y) + z,
         Mix => x * (1.0 - z) + y * z,
         Smoothstep => {
             let t = clamp(round(round(z - x) / round(y - x)), 0.0, 1.0);
