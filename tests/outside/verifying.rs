@@ -7,7 +7,9 @@ use shaderpass::prelude::*;
 use shaderpass::{hlsl, spirv};
 
 use crate::corpus::CORPUS;
-use crate::shaders::{Shader, check_all, corpus_path, is_full, four_passes, hlsl_options_for, options_for, tally};
+use crate::shaders::{
+    Shader, check_all, corpus_path, four_passes, hlsl_options_for, is_full, options_for, tally,
+};
 
 /// Verifies a pipeline on every shader, and fails if it cannot decide for more than 5% of them.
 fn verify_corpus(name: &str, steps: impl Fn(&Module) -> PipelineBuilder + Sync) {
@@ -21,12 +23,28 @@ fn verify_corpus(name: &str, steps: impl Fn(&Module) -> PipelineBuilder + Sync) 
             let doubt = report.passes().iter().find_map(|record| match &record.verdict {
                 Some(Verdict::Inconclusive(reasons)) => {
                     let reason = reasons[0].split(" (").next()?;
-                    Some(reason.rsplit("`, ").next()?.trim_start_matches(|it: char| !it.is_alphabetic()).to_owned())
+                    Some(
+                        reason
+                            .rsplit("`, ")
+                            .next()?
+                            .trim_start_matches(|it: char| !it.is_alphabetic())
+                            .to_owned(),
+                    )
                 }
                 _ => None,
             });
-            let is_partial = report.passes().iter().any(|it| matches!(it.verdict, Some(Verdict::Partial(_))));
-            Ok(doubt.unwrap_or(if is_partial { "partial" } else if report.changed() { "verified" } else { "unchanged" }.into()))
+            let is_partial =
+                report.passes().iter().any(|it| matches!(it.verdict, Some(Verdict::Partial(_))));
+            Ok(doubt.unwrap_or(
+                if is_partial {
+                    "partial"
+                } else if report.changed() {
+                    "verified"
+                } else {
+                    "unchanged"
+                }
+                .into(),
+            ))
         },
     );
     let counts = tally(&format!("shaders, with {name}:"), outcomes.iter().map(String::as_str));
@@ -124,11 +142,33 @@ fn mutations_of(shader: &Shader, most: usize) -> Result<Vec<&'static str>, Strin
             (true, Err(_)) => "caught",
             (true, Ok(Verdict::Verified)) => "missed",
             (true, Ok(_)) => "missed, and not called verified",
-            (false, Err(error)) if error.to_string().contains("first difference: it ran to its end") => "outside the slice",
+            (false, Err(error))
+                if error.to_string().contains("first difference: it ran to its end") =>
+            {
+                "outside the slice"
+            }
             (false, Err(error)) => return Err(format!("outside the slice, and yet: {error}")),
             (false, Ok(_)) => "outside the slice",
         });
-        if outcomes.last().unwrap().starts_with("missed") { let p = module.place(inst); println!("MISS {} {:?} {} {:.0?} | {} | {}", shader.path.file_name().unwrap().to_string_lossy().replace("unity_webgpu_00000",""), p.as_ref().map(|p| (p.line, p.column)), module.op(inst).name(), t.elapsed(), outcomes.last().unwrap().len(), p.as_ref().filter(|_| shader.format == shaderpass::Format::Wgsl).map_or("", |p| shader.text().lines().nth(p.line as usize - 1).unwrap().trim())); } //DBG
+        if outcomes.last().unwrap().starts_with("missed") {
+            let p = module.place(inst);
+            println!(
+                "MISS {} {:?} {} {:.0?} | {} | {}",
+                shader
+                    .path
+                    .file_name()
+                    .unwrap()
+                    .to_string_lossy()
+                    .replace("unity_webgpu_00000", ""),
+                p.as_ref().map(|p| (p.line, p.column)),
+                module.op(inst).name(),
+                t.elapsed(),
+                outcomes.last().unwrap().len(),
+                p.as_ref()
+                    .filter(|_| shader.format == shaderpass::Format::Wgsl)
+                    .map_or("", |p| shader.text().lines().nth(p.line as usize - 1).unwrap().trim())
+            );
+        } //DBG
     }
     Ok(outcomes)
 }

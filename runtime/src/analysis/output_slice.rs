@@ -6,7 +6,6 @@ use super::{Analysis, CallGraph};
 use crate::internals::Family;
 use crate::ir::{AddressSpace, BuiltinFn, Effects, Function, Inst, Module, Op, Table, Value};
 
-
 /// The instructions that can affect an entry point's result, a buffer, a texture or a `discard`.
 ///
 /// It follows operands, calls, variables and branches backwards from those. It errs on the side of
@@ -64,7 +63,9 @@ impl Analysis for OutputSlice {
             }
         }
         let mut pending = std::mem::take(&mut links.outputs);
-        pending.extend(tops.into_iter().filter(|&it| module.result_type(it).is_some()).map(Need::Result));
+        pending.extend(
+            tops.into_iter().filter(|&it| module.result_type(it).is_some()).map(Need::Result),
+        );
         if !pending.is_empty() {
             pending.append(&mut links.barriers);
         }
@@ -126,7 +127,9 @@ impl Links {
             (Op::Builtin(builtin), _) => {
                 let writes = builtin.effects() == Effects::Writes;
                 match builtin.family() {
-                    Family::Barrier | Family::Fence | Family::UniformLoad => self.barriers.push(this),
+                    Family::Barrier | Family::Fence | Family::UniformLoad => {
+                        self.barriers.push(this)
+                    }
                     Family::Texel | Family::TextureAtomic if writes => self.outputs.push(this),
                     _ => {}
                 }
@@ -147,7 +150,10 @@ impl Links {
                 }
             }
             (op @ (Op::Break | Op::BreakIf | Op::Continue), _) => {
-                let is_left = |owner| module.op(owner) == Op::Loop || (module.op(owner), op) == (Op::Switch, Op::Break);
+                let is_left = |owner| {
+                    module.op(owner) == Op::Loop
+                        || (module.op(owner), op) == (Op::Switch, Op::Break)
+                };
                 if let Some(target) = module.owners(inst).find(|&owner| is_left(owner)) {
                     self.link(Need::Inst(target), this);
                 }
@@ -158,7 +164,9 @@ impl Links {
 
     fn add_write(&mut self, module: &Module, inst: Inst, pointer: Value) {
         match module.target(pointer).map(|to| to.space) {
-            Some(AddressSpace::Storage | AddressSpace::Output) => self.outputs.push(Need::Inst(inst)),
+            Some(AddressSpace::Storage | AddressSpace::Output) => {
+                self.outputs.push(Need::Inst(inst))
+            }
             _ => self.link(self.contents(pointer), Need::Inst(inst)),
         }
     }

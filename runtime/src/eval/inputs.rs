@@ -38,17 +38,16 @@ pub struct Inputs {
 
 impl Default for Inputs {
     fn default() -> Self {
-        let (buffers, numbers, values, overrides, moved) = Default::default();
         Self {
-            buffers,
-            numbers,
-            values,
-            overrides,
+            buffers: BTreeMap::new(),
+            numbers: BTreeMap::new(),
+            values: BTreeMap::new(),
+            overrides: BTreeMap::new(),
             workgroups: None,
             subgroup_size: 8,
             steps: 100_000_000,
             seeds: None,
-            moved,
+            moved: FxHashMap::default(),
         }
     }
 }
@@ -169,10 +168,9 @@ impl Inputs {
                 ));
             }
         }
-        self.overrides
-            .keys()
-            .try_for_each(|key| module.find_override(key).map(drop))
-            .map_err(|it| it.to_string())?;
+        for key in self.overrides.keys() {
+            module.find_override(key).map_err(|it| it.to_string())?;
+        }
         stage_io::check(program, &self.values)
     }
 
@@ -183,7 +181,9 @@ impl Inputs {
     /// Makes up the buffers that a program uses and that are still missing, and the dispatch.
     pub(crate) fn complete(&mut self, program: &Program<'_>) -> Result<(), Trap> {
         let (module, team) = (program.module, invocations(program.module, program.entry));
-        self.seeds.iter_mut().for_each(|seeds| seeds.learn(module));
+        if let Some(seeds) = &mut self.seeds {
+            seeds.learn(module);
+        }
         let shapes = [[2, 1, 1], [1, 1, 1], [1, 2, 1], [3, 1, 2], [1, 1, 1]];
         let pick = |seeds: &Seeds| shapes[(seeds.seed % if team > 64 { 3 } else { 5 }) as usize];
         self.workgroups = self.workgroups.or(self.seeds.as_ref().map(pick));

@@ -80,7 +80,12 @@ impl Outputs<'_> {
         self.inputs.iter().find(|it| it.0 == port).map_or(&[], |it| &it.1)
     }
 
-    pub(crate) fn knob_at(&self, inputs: &Inputs, place: Place, scalar: Scalar) -> Option<(Knob, Literal)> {
+    pub(crate) fn knob_at(
+        &self,
+        inputs: &Inputs,
+        place: Place,
+        scalar: Scalar,
+    ) -> Option<(Knob, Literal)> {
         let buffer = self.buffers.get((place.region as usize).checked_sub(1)?)?;
         let key = (buffer.resource, buffer.element);
         let value = layout::read(inputs.buffers.get(&key)?, place.offset, scalar)?;
@@ -89,7 +94,11 @@ impl Outputs<'_> {
 
     /// For each scalar of a parameter of the entry point, or of an input variable. Those of a
     /// compute shader follow from its dispatch, and are no knobs.
-    pub(crate) fn knobs_of_input(&self, program: &Program<'_>, input: Value) -> Vec<(Knob, Literal)> {
+    pub(crate) fn knobs_of_input(
+        &self,
+        program: &Program<'_>,
+        input: Value,
+    ) -> Vec<(Knob, Literal)> {
         let module = self.module;
         let ty = module.target(input).map_or(module.ty(input), |to| to.pointee);
         let position = module.param_slice(program.entry).iter().position(|&it| it == input);

@@ -196,9 +196,11 @@ impl fmt::Display for Outputs<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let module = self.module;
         match &self.values {
-            Some(values) => values
-                .iter()
-                .try_for_each(|(port, lanes)| writeln!(f, "{port} = {}", numbers(lanes)))?,
+            Some(values) => {
+                for (port, lanes) in values {
+                    writeln!(f, "{port} = {}", numbers(lanes))?;
+                }
+            }
             None => writeln!(f, "discarded")?,
         }
         for buffer in self
@@ -208,9 +210,10 @@ impl fmt::Display for Outputs<'_> {
         {
             writeln!(f, "{}", buffer.show(module, &buffer.bytes, usize::MAX))?;
         }
-        self.texels.iter().try_for_each(|(&texel, it)| {
-            writeln!(f, "{} = {}", self.texel_name(texel), numbers(it))
-        })
+        for (&texel, lanes) in &self.texels {
+            writeln!(f, "{} = {}", self.texel_name(texel), numbers(lanes))?;
+        }
+        Ok(())
     }
 }
 

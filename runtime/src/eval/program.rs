@@ -91,13 +91,13 @@ impl<'m> Program<'m> {
         for inst in module.block_iter(module.root()).filter(|&inst| module.op(inst) != Op::Var) {
             program.place_values_of(inst)?;
         }
-        module
-            .workgroup_size(entry)
-            .into_iter()
-            .flatten()
-            .try_for_each(|extent| program.place(extent))?;
+        for extent in module.workgroup_size(entry).into_iter().flatten() {
+            program.place(extent)?;
+        }
         for function in module.analysis::<CallGraph>().reachable_from([entry]) {
-            module.param_slice(function).iter().try_for_each(|&param| program.place(param))?;
+            for &param in module.param_slice(function) {
+                program.place(param)?;
+            }
             for (position, inst) in (1..).zip(module.walk(module.body(function))) {
                 program.order[inst] = position;
                 program
@@ -114,8 +114,11 @@ impl<'m> Program<'m> {
     }
 
     fn place_values_of(&mut self, inst: Inst) -> Result<(), Trap> {
-        let values = self.module.operands(inst).iter().copied().chain(self.module.result(inst));
-        values.into_iter().try_for_each(|value| self.place(value))
+        let module = self.module;
+        for value in module.operands(inst).iter().copied().chain(module.result(inst)) {
+            self.place(value)?;
+        }
+        Ok(())
     }
 
     fn place(&mut self, value: Value) -> Result<(), Trap> {
@@ -131,7 +134,9 @@ impl<'m> Program<'m> {
         }
         if let (Some(var), true) = (var, module.is_global(value)) {
             self.globals.push(value);
-            module.operands(var).iter().try_for_each(|&initializer| self.place(initializer))?;
+            for &initializer in module.operands(var) {
+                self.place(initializer)?;
+            }
         }
         let fixed = match (var, self.own_variable(value)) {
             (Some(_), Some(ty)) => {

@@ -44,7 +44,10 @@ impl Trace {
 
     /// The values of an event's operands. After those of a `var` comes its address.
     pub fn arguments(&self, event: usize) -> &[Datum] {
-        let end = self.events.get(event + 1).map_or(self.arguments.len(), |it| it.first_argument as usize);
+        let end = self
+            .events
+            .get(event + 1)
+            .map_or(self.arguments.len(), |it| it.first_argument as usize);
         &self.arguments[self.events[event].first_argument as usize..end]
     }
 }
@@ -70,7 +73,13 @@ impl Machine<'_, '_> {
             _ => None,
         };
         let first_argument = trace.arguments.len() as u32;
-        trace.events.push(Event { inst, invocation: own.number, is_helper: own.is_helper, call, first_argument });
+        trace.events.push(Event {
+            inst,
+            invocation: own.number,
+            is_helper: own.is_helper,
+            call,
+            first_argument,
+        });
         trace.arguments.extend(self.arguments(own, inst));
         if let (Op::Var, Some(var)) = (module.op(inst), module.result(inst)) {
             trace.arguments.push(self.shared(var));

@@ -20,6 +20,8 @@ fn signature(error: &PassError) -> (Option<&'static str>, String) {
 
 struct Reducer<'a> {
     pipeline: &'a Pipeline,
+    /// The same with one seed, if that is enough to show the difference.
+    focused: Option<Pipeline>,
     /// The smallest module so far that fails in the same way.
     best: Module,
     error: PassError,
@@ -33,7 +35,9 @@ impl Pipeline {
     pub fn reduce(&self, module: &Module) -> Option<(Module, PassError)> {
         module.validate().ok()?;
         let error = self.transform(module.clone()).err()?;
-        let mut reducer = Reducer { pipeline: self, best: module.clone(), error };
+        let focused = error.seed().map(|seed| self.focused(seed));
+        let focused = focused.filter(|it| it.transform(module.clone()).is_err());
+        let mut reducer = Reducer { pipeline: self, focused, best: module.clone(), error };
         reducer.shrink();
         while reducer.error.seed().is_some() && reducer.sweep(Edit::Observe, 1) {
             reducer.shrink();
@@ -53,8 +57,8 @@ impl Reducer<'_> {
         if candidate.validate().is_err() {
             return false;
         }
-        let pipeline = match self.error.seed() {
-            Some(seed) if candidate.inst_count() > LARGE => &self.pipeline.focused(seed),
+        let pipeline = match &self.focused {
+            Some(focused) if candidate.inst_count() > LARGE => focused,
             _ => self.pipeline,
         };
         match pipeline.transform(candidate.clone()) {

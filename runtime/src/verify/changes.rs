@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::Flow;
 use crate::analysis::OutputSlice;
@@ -54,7 +54,9 @@ impl Changes {
             side,
             inst,
             operand,
-            can_reach_output: [before, after][side as usize].analysis::<OutputSlice>().contains(inst),
+            can_reach_output: [before, after][side as usize]
+                .analysis::<OutputSlice>()
+                .contains(inst),
             has_run: false,
             flow: Flow::NONE,
             witnesses: Vec::new(),
@@ -71,7 +73,8 @@ impl Changes {
     pub fn gaps(&self, modules: [&Module; 2]) -> Vec<String> {
         let mut reasons = Vec::new();
         for (has_run, what) in [(false, "never ran"), (true, "never reached an output")] {
-            let mut unseen = self.all.iter().filter(|it| it.has_run == has_run && !it.flow.gets_through());
+            let mut unseen =
+                self.all.iter().filter(|it| it.has_run == has_run && !it.flow.gets_through());
             let Some(first) = unseen.next() else { continue };
             let (count, all) = (1 + unseen.count(), self.all.len());
             let example = first.describe(modules[first.side as usize]);
@@ -118,7 +121,10 @@ fn edits(before: &Module, after: &Module) -> Vec<Site> {
         for (position, inst) in instructions(before, function).enumerate() {
             positions[inst] = position;
             // What leaves with its function is the concern of the calls.
-            if after.is_removed(inst) && !after.functions[function].removed && is_loss(before, after, inst) {
+            if after.is_removed(inst)
+                && !after.functions[function].removed
+                && is_loss(before, after, inst)
+            {
                 sites.push((Side::Before, inst, None));
             }
         }
@@ -134,13 +140,15 @@ fn edits(before: &Module, after: &Module) -> Vec<Site> {
                 }
                 continue;
             }
-            let has_moved = before.block_of(inst) != after.block_of(inst) || positions[inst] < last_position;
+            let has_moved =
+                before.block_of(inst) != after.block_of(inst) || positions[inst] < last_position;
             last_position = positions[inst];
             let (old, new) = (before.operands(inst), after.operands(inst));
             let mut differing = (0..old.len()).filter(|&index| new.get(index) != Some(&old[index]));
             match (differing.next(), differing.next()) {
                 (Some(index), None) if !has_moved => sites.push((Side::Before, inst, Some(index))),
-                (None, _) if old.len() == new.len() && !(has_moved && can_tell_place(before, inst)) => {}
+                (None, _)
+                    if old.len() == new.len() && !(has_moved && can_tell_place(before, inst)) => {}
                 _ => sites.push((Side::Before, inst, None)),
             }
         }
@@ -162,7 +170,9 @@ fn acts(module: &Module, inst: Inst, came_or_went: impl Fn(Inst) -> bool) -> boo
         Op::Exit | Op::Loop | Op::Unreachable => false,
         _ if !module.operands(inst).is_empty() => !op.is_expression(),
         Op::Var => false,
-        _ if op.is_terminator() => module.owner(module.block_of(inst)).is_some_and(|it| !came_or_went(it)),
+        _ if op.is_terminator() => {
+            module.owner(module.block_of(inst)).is_some_and(|it| !came_or_went(it))
+        }
         _ => !op.is_expression(),
     }
 }
@@ -171,7 +181,9 @@ fn acts(module: &Module, inst: Inst, came_or_went: impl Fn(Inst) -> bool) -> boo
 fn is_loss(before: &Module, after: &Module, inst: Inst) -> bool {
     let is_never_taken = |inside: Inst| {
         let block = before.block_of(inside);
-        let Some(test) = before.owner(block).and_then(|it| before.view::<If>(it)) else { return false };
+        let Some(test) = before.owner(block).and_then(|it| before.view::<If>(it)) else {
+            return false;
+        };
         let condition = before.as_literal(test.condition).and_then(|it| it.as_bool());
         condition == Some(block == test.otherwise)
     };
@@ -182,7 +194,8 @@ fn is_loss(before: &Module, after: &Module, inst: Inst) -> bool {
 
 /// In functions of the same name: what lies between the longest equal beginning and end.
 fn unequal_middles(before: &Module, after: &Module) -> Vec<Site> {
-    let by_name: FxHashMap<_, _> = after.function_iter().map(|it| (after.function_name(it), it)).collect();
+    let by_name: FxHashMap<_, _> =
+        after.function_iter().map(|it| (after.function_name(it), it)).collect();
     let mut sites = Vec::new();
     for function in before.function_iter() {
         let Some(&namesake) = by_name.get(before.function_name(function)) else { continue };
@@ -193,13 +206,33 @@ fn unequal_middles(before: &Module, after: &Module) -> Vec<Site> {
         let start = old.iter().zip(&new).take_while(are_alike).count();
         let (old, new) = (&old[start..], &new[start..]);
         let end = old.iter().rev().zip(new.iter().rev()).take_while(are_alike).count();
-        let (side, middle) = if old.len() > end { (Side::Before, old) } else { (Side::After, new) };
-        sites.extend(middle[..middle.len() - end].iter().map(|&(inst, _)| (side, inst, None)));
+        let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
+        if old.len() == new.len() {
+            sites.extend(unequal_pairs(before, old, new).map(|inst| (Side::Before, inst, None)));
+        } else {
+            let (side, middle) =
+                if old.is_empty() { (Side::After, new) } else { (Side::Before, old) };
+            sites.extend(middle.iter().map(|&(inst, _)| (side, inst, None)));
+        }
     }
     if sites.len() > MOST_UNRELATED {
         sites.clear();
     }
     sites
+}
+
+/// The old instructions that are unlike their partners, other than through an operand that is.
+fn unequal_pairs(
+    before: &Module,
+    old: &[(Inst, u64)],
+    new: &[(Inst, u64)],
+) -> impl Iterator<Item = Inst> {
+    let unequal = old.iter().zip(new).filter(|(a, b)| a.1 != b.1).map(|(a, _)| a.0);
+    let all: FxHashSet<_> = unequal.clone().collect();
+    unequal.filter(move |&inst| {
+        let mut defs = before.operands(inst).iter().filter_map(|&it| before.def(it));
+        !defs.any(|def| all.contains(&def))
+    })
 }
 
 /// A hash of an instruction that does not depend on the ids of its module.

@@ -60,9 +60,9 @@ impl Comparison<'_> {
     fn in_buffers(&self) -> Option<String> {
         let mut pairs = BTreeMap::<_, [Option<&Buffer>; 2]>::new();
         for (side, run) in [self.expected, self.found].into_iter().enumerate() {
-            run.buffers.iter().for_each(|it| {
-                pairs.entry((it.resource, it.element)).or_default()[side] = Some(it)
-            });
+            for buffer in &run.buffers {
+                pairs.entry((buffer.resource, buffer.element)).or_default()[side] = Some(buffer);
+            }
         }
         pairs.into_iter().find_map(|(key, [old, new])| {
             // One that a run does not use is as it was given.
@@ -77,8 +77,10 @@ impl Comparison<'_> {
                     old.is_some_and(|it| it.written.get(&offset).is_some_and(|&own| own != scalar));
                 (!is_typed_anew && !self.subject.verifier.agree(x, y)).then_some((offset, x, y))
             });
-            let (offset, x, y) =
-                differing.min_by_key(|it| it.0).filter(|_| self.is_compared(key.0))?;
+            let (offset, x, y) = differing.min_by_key(|it| it.0)?;
+            if !self.is_compared(key.0) {
+                return None;
+            }
             let (buffer, module) = old
                 .map(|it| (it, self.expected.module))
                 .or(new.map(|it| (it, self.found.module)))?;
@@ -92,8 +94,8 @@ impl Comparison<'_> {
         BTreeSet::from_iter(old.keys().chain(new.keys())).into_iter().find_map(|texel| {
             let run = if old.contains_key(texel) { self.expected } else { self.found };
             let name = std::fmt::from_fn(|f| f.write_str(&run.texel_name(*texel)));
-            self.in_lanes(name, old.get(texel), new.get(texel))
-                .filter(|_| self.is_compared(texel.resource))
+            let difference = self.in_lanes(name, old.get(texel), new.get(texel))?;
+            self.is_compared(texel.resource).then_some(difference)
         })
     }
 }

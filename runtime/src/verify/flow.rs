@@ -46,11 +46,14 @@ impl Flow {
 
     /// The way that starts with one more link, which is at this event.
     pub fn behind(self, link: Link, event: usize) -> Self {
-        let (obstacle, one_more) = (Some(event as u32), |count: u8| count.saturating_add(1).min(u8::MAX - 1));
+        let (obstacle, one_more) =
+            (Some(event as u32), |count: u8| count.saturating_add(1).min(u8::MAX - 1));
         match link {
             _ if self == Self::NONE => self,
             Link::Open => self,
-            Link::Narrow if self.gets_through() => Self { narrow_links: one_more(self.narrow_links), obstacle, ..self },
+            Link::Narrow if self.gets_through() => {
+                Self { narrow_links: one_more(self.narrow_links), obstacle, ..self }
+            }
             Link::Narrow => Self { narrow_links: one_more(self.narrow_links), ..self },
             Link::Blocked => Self { blocked_links: one_more(self.blocked_links), obstacle, ..self },
         }
@@ -88,19 +91,26 @@ impl<'a> Computation<'a> {
         let lane_bit = |index: usize| 1 << index.min(3);
         let open = self.changed_by(operand, |it| Some(nudged(it)));
         let mut narrow = 0;
-        if (0..wanted.len()).any(|index| wanted[index] != Flow::NONE && open & lane_bit(index) == 0) {
+        if (0..wanted.len()).any(|index| wanted[index] != Flow::NONE && open & lane_bit(index) == 0)
+        {
             let neighbour = self.args[usize::from(operand == 0).min(self.args.len() - 1)].lane(0);
             narrow = self.changed_by(operand, |it| Some(Literal::zero(it.scalar())))
                 | self.changed_by(operand, |it| Some(moved(it, 1)))
                 | self.changed_by(operand, |it| Some(moved(it, -1)))
-                | self.changed_by(operand, |it| (it.scalar() == neighbour.scalar()).then_some(neighbour));
+                | self.changed_by(operand, |it| {
+                    (it.scalar() == neighbour.scalar()).then_some(neighbour)
+                });
         }
         let link = |index| match (open & lane_bit(index), narrow & lane_bit(index)) {
             (0, 0) => Link::Blocked,
             (0, _) => Link::Narrow,
             _ => Link::Open,
         };
-        let by_lane: Flows = wanted.iter().enumerate().map(|(index, it)| it.behind(link(index), self.event)).collect();
+        let by_lane: Flows = wanted
+            .iter()
+            .enumerate()
+            .map(|(index, it)| it.behind(link(index), self.event))
+            .collect();
         if self.is_lane_by_lane(operand) {
             by_lane
         } else {
@@ -114,7 +124,11 @@ impl<'a> Computation<'a> {
             && self.args[operand].len() == self.result.len()
     }
 
-    fn changed_by(&self, operand: usize, change: impl Fn(Literal) -> Option<Literal> + Copy) -> LaneSet {
+    fn changed_by(
+        &self,
+        operand: usize,
+        change: impl Fn(Literal) -> Option<Literal> + Copy,
+    ) -> LaneSet {
         let Some(changed) = self.args[operand].map(change) else { return 0 };
         let mut args = SmallVec::<[Datum; 4]>::from(self.args);
         args[operand] = changed;
@@ -148,7 +162,9 @@ fn nudged(number: Literal) -> Literal {
 fn moved(number: Literal, direction: i8) -> Literal {
     let scalar = number.scalar();
     match (number.as_float(), number.as_int()) {
-        (Some(float), _) => Literal::rounded(scalar, f64::from(direction) * (16.0 * float.abs() + 1000.5)),
+        (Some(float), _) => {
+            Literal::rounded(scalar, f64::from(direction) * (16.0 * float.abs() + 1000.5))
+        }
         (_, Some(int)) if direction < 0 => Literal::wrapping(scalar, !int),
         (_, Some(int)) => Literal::wrapping(scalar, int + 0x1555_5555),
         _ => Literal::zero(Scalar::Bool),

@@ -14,7 +14,9 @@ use crate::eval::knobs::Knob;
 use crate::eval::layout;
 use crate::eval::trace::Event;
 use crate::internals::Family;
-use crate::ir::{AddressSpace, BuiltinFn, Effects, Function, Inst, Literal, Module, Op, Scalar, Type, Value};
+use crate::ir::{
+    AddressSpace, BuiltinFn, Effects, Function, Inst, Literal, Module, Op, Scalar, Type, Value,
+};
 
 /// The flows of one event.
 pub struct Step {
@@ -71,7 +73,8 @@ impl<'a> Influence<'a> {
 
     /// Follows the outputs of a run. Give it each event, from the last to the first.
     pub fn on_outputs(record: &'a Record<'a>, slice: &'a OutputSlice) -> Self {
-        let discards = |it: &Event| !it.is_helper && record.program.module.op(it.inst) == Op::Discard;
+        let discards =
+            |it: &Event| !it.is_helper && record.program.module.op(it.inst) == Op::Discard;
         let discard = record.trace.events.iter().position(discards);
         Self::new(record, Some(Outputs { slice, settled: FxHashSet::default(), discard }))
     }
@@ -92,17 +95,29 @@ impl<'a> Influence<'a> {
         let mut knobs = Vec::new();
         for (address, &(flow, scalar)) in &self.memory {
             let place = Place { region: address.region, offset: address.offset };
-            knobs.extend(outputs.knob_at(inputs, place, scalar).map(|(knob, value)| (knob, value, flow)));
+            knobs.extend(
+                outputs.knob_at(inputs, place, scalar).map(|(knob, value)| (knob, value, flow)),
+            );
         }
         for (&(_, value), flows) in &self.values {
             let best = Flow::best_of(flows);
-            let is_variable = self.module.target(value).is_some_and(|to| to.space == AddressSpace::Input);
+            let is_variable =
+                self.module.target(value).is_some_and(|to| to.space == AddressSpace::Input);
             if is_variable || self.module.param_slice(program.entry).contains(&value) {
-                for (index, (knob, number)) in outputs.knobs_of_input(program, value).into_iter().enumerate() {
-                    knobs.push((knob, number, if is_variable { best } else { flows.get(index).copied().unwrap_or(best) }));
+                for (index, (knob, number)) in
+                    outputs.knobs_of_input(program, value).into_iter().enumerate()
+                {
+                    knobs.push((
+                        knob,
+                        number,
+                        if is_variable { best } else { flows.get(index).copied().unwrap_or(best) },
+                    ));
                 }
             } else if self.module.is_global(value) {
-                let overrides = self.overrides_in(value).into_iter().filter_map(|it| outputs.knob_of_override(it));
+                let overrides = self
+                    .overrides_in(value)
+                    .into_iter()
+                    .filter_map(|it| outputs.knob_of_override(it));
                 knobs.extend(overrides.map(|(knob, number)| (knob, number, best)));
             }
         }
@@ -119,7 +134,8 @@ impl<'a> Influence<'a> {
         let (mut found, mut pending, mut seen) = (Vec::new(), vec![value], FxHashSet::default());
         while let Some(value) = pending.pop() {
             let Some(def) = module.def(value) else { continue };
-            let may_be_size = has_sizes && module.ty(value).scalar().is_some_and(Scalar::is_integer);
+            let may_be_size =
+                has_sizes && module.ty(value).scalar().is_some_and(Scalar::is_integer);
             match module.op(def) {
                 _ if may_be_size || !seen.insert(value) => {}
                 Op::Override => found.push(value),
@@ -186,7 +202,8 @@ impl<'a> Influence<'a> {
     fn expression(&mut self, index: usize, is_watched: bool) -> Step {
         let (module, event) = (self.module, self.record.trace.events[index]);
         let wanted = self.take_result(event.invocation, event.inst);
-        let (op, args, own) = (module.op(event.inst), self.record.trace.arguments(index), Flow::best_of(&wanted));
+        let (op, args, own) =
+            (module.op(event.inst), self.record.trace.arguments(index), Flow::best_of(&wanted));
         if own == Flow::NONE {
             return Step { own, operands: SmallVec::new() };
         }
@@ -203,7 +220,10 @@ impl<'a> Influence<'a> {
                 Some(_) if !is_watched => Flows::new(),
                 _ => computation.flows_of(position, &wanted),
             };
-            return Step { own, operands: module.operands(event.inst).iter().enumerate().map(flows_of).collect() };
+            return Step {
+                own,
+                operands: module.operands(event.inst).iter().enumerate().map(flows_of).collect(),
+            };
         }
         self.evenly(index, own)
     }
@@ -213,32 +233,41 @@ impl<'a> Influence<'a> {
         let args = self.record.trace.arguments(index);
         match module.op(event.inst) {
             Op::Store => {
-                let flows = self.write(index, module.operands(event.inst)[0], &args[0], args.get(1));
+                let flows =
+                    self.write(index, module.operands(event.inst)[0], &args[0], args.get(1));
                 let own = Flow::best_of(&flows);
                 Step { own, operands: smallvec![smallvec![own], flows] }
             }
             Op::Var => {
                 self.take_result(event.invocation, event.inst);
                 let place = module.result(event.inst).zip(args.last());
-                let flows = place.map_or_else(Flows::new, |(var, place)| self.write(index, var, place, None));
+                let flows = place
+                    .map_or_else(Flows::new, |(var, place)| self.write(index, var, place, None));
                 Step { own: Flow::best_of(&flows), operands: smallvec![flows] }
             }
             Op::Call(callee) => {
-                let take = |&param: &Value| self.values.remove(&(event.invocation, param)).unwrap_or_default();
+                let take = |&param: &Value| {
+                    self.values.remove(&(event.invocation, param)).unwrap_or_default()
+                };
                 let operands = module.param_slice(callee).iter().map(take).collect();
                 Step { own: self.take_guard(event, Guard::CallTo(callee)), operands }
             }
             Op::Return if !args.is_empty() => {
                 let flows = match event.call {
                     Some(call) => self.take_result(event.invocation, call),
-                    None => args[0].flatten().into_iter().map(|it| self.output(index, Some(it), true)).collect(),
+                    None => args[0]
+                        .flatten()
+                        .into_iter()
+                        .map(|it| self.output(index, Some(it), true))
+                        .collect(),
                 };
                 Step { own: Flow::best_of(&flows), operands: smallvec![flows] }
             }
             Op::If | Op::Switch | Op::Loop => {
                 let taken = self.take_guard(event, Guard::Owner(event.inst));
                 // Other inputs are better found in the data than by leaving the path.
-                let taken = if self.outputs.is_some() { taken } else { taken.behind(Link::Narrow, index) };
+                let taken =
+                    if self.outputs.is_some() { taken } else { taken.behind(Link::Narrow, index) };
                 self.evenly(index, taken.min(self.by_what_it_skips(index)))
             }
             Op::Discard => self.evenly(index, self.output(index, None, false)),
@@ -253,7 +282,8 @@ impl<'a> Influence<'a> {
     /// A branch, a jump or a barrier also counts by what did not happen, which no run shows.
     fn by_what_it_skips(&self, index: usize) -> Flow {
         let (module, event) = (self.module, self.record.trace.events[index]);
-        if event.is_helper || !self.outputs.as_ref().is_some_and(|it| it.slice.contains(event.inst)) {
+        if event.is_helper || !self.outputs.as_ref().is_some_and(|it| it.slice.contains(event.inst))
+        {
             return Flow::NONE;
         }
         let jumps = |block| module.terminator(block).is_some_and(|it| module.op(it) != Op::Exit);
@@ -272,8 +302,10 @@ impl<'a> Influence<'a> {
         match function.family() {
             Family::Texel | Family::TextureAtomic => by_result.min(self.output(index, None, false)),
             Family::Atomic if function != BuiltinFn::AtomicLoad => {
-                let (pointer, args) = (self.module.operands(event.inst)[0], self.record.trace.arguments(index));
-                let flow = by_result.min(Flow::best_of(&self.write(index, pointer, &args[0], None)));
+                let (pointer, args) =
+                    (self.module.operands(event.inst)[0], self.record.trace.arguments(index));
+                let flow =
+                    by_result.min(Flow::best_of(&self.write(index, pointer, &args[0], None)));
                 if function != BuiltinFn::AtomicStore {
                     self.read(index, &[flow]);
                 }
@@ -290,8 +322,12 @@ impl<'a> Influence<'a> {
 
     /// The flow of something that an event puts out. A number that is not finite is not compared.
     fn output(&self, index: usize, value: Option<Literal>, is_of_stage: bool) -> Flow {
-        let (Some(outputs), events) = (&self.outputs, &self.record.trace.events) else { return Flow::NONE };
-        let is_discarded = |&at: &usize| events[at].invocation == events[index].invocation && (is_of_stage || at < index);
+        let (Some(outputs), events) = (&self.outputs, &self.record.trace.events) else {
+            return Flow::NONE;
+        };
+        let is_discarded = |&at: &usize| {
+            events[at].invocation == events[index].invocation && (is_of_stage || at < index)
+        };
         if let Some(discard) = outputs.discard.filter(is_discarded) {
             Flow::OPEN.behind(Link::Blocked, discard)
         } else if events[index].is_helper {
@@ -304,7 +340,12 @@ impl<'a> Influence<'a> {
     }
 
     /// The scalars that a pointer points to.
-    fn addresses(&self, index: usize, pointer: Value, place: &Datum) -> SmallVec<[(Address, Scalar); 4]> {
+    fn addresses(
+        &self,
+        index: usize,
+        pointer: Value,
+        place: &Datum,
+    ) -> SmallVec<[(Address, Scalar); 4]> {
         let (mut all, place) = (SmallVec::new(), place.place());
         let Some(to) = self.module.target(pointer) else { return all };
         let is_shared = to.space.is_host_shared() || to.space == AddressSpace::Workgroup;
@@ -330,17 +371,32 @@ impl<'a> Influence<'a> {
     }
 
     /// Takes an event that writes through a pointer, and gives the flows of what it wrote.
-    fn write(&mut self, index: usize, pointer: Value, place: &Datum, value: Option<&Datum>) -> Flows {
+    fn write(
+        &mut self,
+        index: usize,
+        pointer: Value,
+        place: &Datum,
+        value: Option<&Datum>,
+    ) -> Flows {
         let space = self.module.target(pointer).map(|to| to.space);
         let is_output = matches!(space, Some(AddressSpace::Storage | AddressSpace::Output));
-        let values = if is_output { value.map(Datum::flatten).unwrap_or_default() } else { Vec::new() };
+        let values =
+            if is_output { value.map(Datum::flatten).unwrap_or_default() } else { Vec::new() };
         let is_idle = is_output && self.record.trace.events[index].is_helper;
         let mut flows = Flows::new();
-        for (position, (address, _)) in self.addresses(index, pointer, place).into_iter().enumerate() {
+        for (position, (address, _)) in
+            self.addresses(index, pointer, place).into_iter().enumerate()
+        {
             let later = if is_idle { None } else { self.memory.remove(&address) };
             let mut flow = later.map_or(Flow::NONE, |it| it.0);
-            if is_idle || is_output && self.outputs.as_mut().is_some_and(|it| it.settled.insert(address)) {
-                flow = flow.min(self.output(index, values.get(position).copied(), space == Some(AddressSpace::Output)));
+            if is_idle
+                || is_output && self.outputs.as_mut().is_some_and(|it| it.settled.insert(address))
+            {
+                flow = flow.min(self.output(
+                    index,
+                    values.get(position).copied(),
+                    space == Some(AddressSpace::Output),
+                ));
             }
             flows.push(flow);
         }
@@ -370,7 +426,10 @@ fn rearranged(op: Op, args: &[Datum], wanted: &[Flow]) -> Option<SmallVec<[Flows
             let (mut start, mut part) = (0, whole.clone());
             for index in path {
                 let index = (index.int() as u32 as usize).min(part.len().checked_sub(1)?);
-                start += part.parts().get(..index).map_or(index, |earlier| earlier.iter().map(width).sum());
+                start += part
+                    .parts()
+                    .get(..index)
+                    .map_or(index, |earlier| earlier.iter().map(width).sum());
                 part = part.part(index)?;
             }
             let mut flows: Flows = smallvec![Flow::NONE; width(whole)];

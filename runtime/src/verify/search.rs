@@ -112,7 +112,11 @@ impl<'a> Search<'a> {
 
     /// Takes note of a run in which both modules agreed. Gives, for each change that ran and is not
     /// yet shown, the event at which it had its best flow.
-    pub fn observe(&mut self, candidate: &Candidate, records: &[Record<'_>; 2]) -> FxHashMap<usize, (usize, Flow)> {
+    pub fn observe(
+        &mut self,
+        candidate: &Candidate,
+        records: &[Record<'_>; 2],
+    ) -> FxHashMap<usize, (usize, Flow)> {
         let number = self.candidates.len();
         self.candidates.push(candidate.clone());
         let mut sightings = FxHashMap::default();
@@ -141,11 +145,19 @@ impl<'a> Search<'a> {
         sightings
     }
 
-    fn read_backwards(&mut self, side: usize, record: &Record<'_>, sightings: &mut FxHashMap<usize, (usize, Flow)>) {
+    fn read_backwards(
+        &mut self,
+        side: usize,
+        record: &Record<'_>,
+        sightings: &mut FxHashMap<usize, (usize, Flow)>,
+    ) {
         let slice = record.program.module.analysis::<OutputSlice>();
         let mut influence = Influence::on_outputs(record, &slice);
         let events = &record.trace.events;
-        let Some(first) = events.iter().position(|it| self.watched[side].contains_key(&it.inst)) else { return };
+        let Some(first) = events.iter().position(|it| self.watched[side].contains_key(&it.inst))
+        else {
+            return;
+        };
         self.spend(EVENT_STEPS * (events.len() - first) as u64);
         for index in (first..events.len()).rev() {
             let position = self.watched[side].get(&events[index].inst).copied();
@@ -153,7 +165,10 @@ impl<'a> Search<'a> {
             let Some(position) = position else { continue };
             let (change, args) = (&mut *self.changes[position], record.trace.arguments(index));
             let (flow, values) = match change.operand {
-                Some(operand) => (step.operands.get(operand).map_or(Flow::NONE, |it| Flow::best_of(it)), &args[operand..=operand]),
+                Some(operand) => (
+                    step.operands.get(operand).map_or(Flow::NONE, |it| Flow::best_of(it)),
+                    &args[operand..=operand],
+                ),
                 None => (step.own, args),
             };
             let best = sightings.entry(position).or_insert((index, flow));
@@ -192,7 +207,9 @@ impl<'a> Search<'a> {
     fn climb(&mut self, runner: &Runner<'_>, position: usize) -> PassResult {
         let (side, inst) = (self.changes[position].side as usize, self.changes[position].inst);
         let program = &runner.programs[side];
-        let Some((_, frontier)) = approach(program, inst, |it| self.last_to_run[side][it].is_some()) else {
+        let Some((_, frontier)) =
+            approach(program, inst, |it| self.last_to_run[side][it].is_some())
+        else {
             return Ok(());
         };
         let start = self.best[position].map(|it| it.1).or(self.last_to_run[side][frontier]);
@@ -200,19 +217,29 @@ impl<'a> Search<'a> {
         if frontier != inst && self.dead_ends.contains(&(side, frontier)) {
             return Ok(());
         }
-        let Some(mut foothold) = self.try_out(runner, position, self.candidates[start].clone(), u64::MAX)? else {
+        let Some(mut foothold) =
+            self.try_out(runner, position, self.candidates[start].clone(), u64::MAX)?
+        else {
             return Ok(());
         };
 
         let mut idle = 0;
-        while idle < self.patience && self.runs_left > 0 && self.steps_left > 0 && !is_shown(self.changes[position]) {
+        while idle < self.patience
+            && self.runs_left > 0
+            && self.steps_left > 0
+            && !is_shown(self.changes[position])
+        {
             let witnesses = self.changes[position].witnesses.len();
             let candidate = self.propose(&foothold, position);
             // Another seed is a poor try, and what has reached an output needs few more.
             idle += if candidate.seed != foothold.candidate.seed || witnesses > 0 { 4 } else { 1 };
             let most_steps = 4 * foothold.record.outputs.steps + 20_000;
-            let Some(next) = self.try_out(runner, position, candidate, most_steps)? else { continue };
-            if next.shortfall < foothold.shortfall || self.changes[position].witnesses.len() > witnesses {
+            let Some(next) = self.try_out(runner, position, candidate, most_steps)? else {
+                continue;
+            };
+            if next.shortfall < foothold.shortfall
+                || self.changes[position].witnesses.len() > witnesses
+            {
                 idle = 0;
             }
             if next.shortfall <= foothold.shortfall {
@@ -242,11 +269,13 @@ impl<'a> Search<'a> {
         let sighting = self.observe(&candidate, &records).remove(&position);
         let Some(record) = records.into_iter().nth(side) else { return Ok(None) };
         let flow = sighting.map_or(Flow::NONE, |it| it.1);
-        Ok(approach(record.program, inst, |it| record.trace.has_run(it)).map(|(distance, frontier)| {
-            let Flow { blocked_links, narrow_links, .. } = flow;
-            let shortfall = Shortfall { distance, blocked_links, narrow_links };
-            Foothold { candidate, record, shortfall, frontier, sighting }
-        }))
+        Ok(approach(record.program, inst, |it| record.trace.has_run(it)).map(
+            |(distance, frontier)| {
+                let Flow { blocked_links, narrow_links, .. } = flow;
+                let shortfall = Shortfall { distance, blocked_links, narrow_links };
+                Foothold { candidate, record, shortfall, frontier, sighting }
+            },
+        ))
     }
 
     fn propose(&mut self, foothold: &Foothold<'_>, position: usize) -> Candidate {
@@ -267,24 +296,35 @@ impl<'a> Search<'a> {
     /// The event that should go another way.
     fn goal(&mut self, foothold: &Foothold<'_>) -> Option<usize> {
         let (module, events) = (foothold.record.program.module, &foothold.record.trace.events);
-        let is_branch = |&index: &usize| matches!(module.op(events[index].inst), Op::If | Op::Switch | Op::BreakIf);
+        let is_branch = |&index: &usize| {
+            matches!(module.op(events[index].inst), Op::If | Op::Switch | Op::BreakIf)
+        };
         let branches: Vec<_> = match foothold.sighting {
             // It did not run: the branch before it, or one inside that, went the wrong way.
             None => {
-                let is_at_frontier = |inst| inst == foothold.frontier || module.owners(inst).any(|it| it == foothold.frontier);
-                (0..events.len()).filter(is_branch).filter(|&index| is_at_frontier(events[index].inst)).collect()
+                let is_at_frontier = |inst| {
+                    inst == foothold.frontier
+                        || module.owners(inst).any(|it| it == foothold.frontier)
+                };
+                (0..events.len())
+                    .filter(is_branch)
+                    .filter(|&index| is_at_frontier(events[index].inst))
+                    .collect()
             }
             // Nothing used it, but something might on another path.
             Some((event, Flow::NONE)) => (event..events.len()).filter(is_branch).collect(),
             Some((event, flow)) => {
                 let obstacle = match flow.obstacle {
-                    Some(obstacle) if !flow.gets_through() || self.dice.below(2) == 0 => obstacle as usize,
+                    Some(obstacle) if !flow.gets_through() || self.dice.below(2) == 0 => {
+                        obstacle as usize
+                    }
                     _ => event,
                 };
                 if !module.operands(events[obstacle].inst).is_empty() {
                     return Some(obstacle);
                 }
-                let is_own = |&index: &usize| events[index].invocation == events[obstacle].invocation;
+                let is_own =
+                    |&index: &usize| events[index].invocation == events[obstacle].invocation;
                 return (0..obstacle).rev().filter(is_own).find(is_branch);
             }
         };
@@ -294,22 +334,34 @@ impl<'a> Search<'a> {
 
 /// Whether the change is in a comparison, where a tie tells `<` from `<=`.
 fn is_at_comparison(module: &Module, change: &Change) -> bool {
-    let compares = |inst| matches!(module.op(inst), Op::Binary(operator) if operator.is_comparison());
-    change.operand.and_then(|index| module.def(module.operands(change.inst)[index])).is_some_and(compares)
+    let compares =
+        |inst| matches!(module.op(inst), Op::Binary(operator) if operator.is_comparison());
+    change
+        .operand
+        .and_then(|index| module.def(module.operands(change.inst)[index]))
+        .is_some_and(compares)
 }
 
 /// The nearest instruction that ran on a way to `target`, and how many lie between the two.
-fn approach(program: &Program<'_>, target: Inst, has_run: impl Fn(Inst) -> bool) -> Option<(usize, Inst)> {
+fn approach(
+    program: &Program<'_>,
+    target: Inst,
+    has_run: impl Fn(Inst) -> bool,
+) -> Option<(usize, Inst)> {
     let module = program.module;
     let (mut pending, mut entered) = (VecDeque::from([(0, target)]), FxHashSet::default());
     while let Some((distance, inst)) = pending.pop_front() {
         if has_run(inst) {
             return Some((distance, inst));
         }
-        match (module.previous(inst).or(module.owner(module.block_of(inst))), module.function_of(inst)) {
+        match (
+            module.previous(inst).or(module.owner(module.block_of(inst))),
+            module.function_of(inst),
+        ) {
             (Some(earlier), _) => pending.push_back((distance + 1, earlier)),
             (None, Some(function)) if entered.insert(function) => {
-                pending.extend(module.calls_to(function).into_iter().map(|call| (distance + 1, call)));
+                pending
+                    .extend(module.calls_to(function).into_iter().map(|call| (distance + 1, call)));
             }
             _ => {}
         }

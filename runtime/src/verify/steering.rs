@@ -48,7 +48,8 @@ pub struct Causes {
 
 impl Causes {
     pub fn of(record: &Record<'_>, event: usize) -> Self {
-        let (mut influence, mut hints) = (Influence::on_event(record, event), hints_at(record, event));
+        let (mut influence, mut hints) =
+            (Influence::on_event(record, event), hints_at(record, event));
         for earlier in (0..event).rev() {
             if influence.step(earlier, false).own != Flow::NONE && hints.len() < MOST_HINTS {
                 hints.extend(hints_at(record, earlier));
@@ -63,12 +64,20 @@ impl Causes {
 
     /// Changes one or more of the inputs. Floats are made equal only for `==` and `!=`, or with
     /// `wants_ties`: on the very edge of a `<`, a harmless change of rounding would show.
-    pub fn vary(&self, record: &Record<'_>, settings: &mut Settings, dice: &mut Dice, wants_ties: bool) {
+    pub fn vary(
+        &self,
+        record: &Record<'_>,
+        settings: &mut Settings,
+        dice: &mut Dice,
+        wants_ties: bool,
+    ) {
         let nearest = 1 + dice.below(self.hints.len());
         let hint = dice.pick(&self.hints[..nearest.min(self.hints.len())]);
         let turned = match (dice.below(8), hint) {
             (0..=3, Some(hint)) => self.follow(hint, dice, wants_ties),
-            (4, _) => self.pick(dice).and_then(|(knob, was)| Some((knob, like(was, -was.as_number())?))),
+            (4, _) => {
+                self.pick(dice).and_then(|(knob, was)| Some((knob, like(was, -was.as_number())?)))
+            }
             _ => None,
         };
         if let Some((knob, value)) = turned {
@@ -85,19 +94,27 @@ impl Causes {
     /// A knob, more likely one with a good way to the event.
     fn pick(&self, dice: &mut Dice) -> Option<(Knob, Literal)> {
         let rivals = [dice.pick(&self.knobs)?, dice.pick(&self.knobs)?];
-        let (knob, value, _) = rivals.into_iter().min_by_key(|it| (it.2.blocked_links, it.2.narrow_links))?;
+        let (knob, value, _) =
+            rivals.into_iter().min_by_key(|it| (it.2.blocked_links, it.2.narrow_links))?;
         Some((knob, value))
     }
 
     fn follow(&self, hint: Hint, dice: &mut Dice, wants_ties: bool) -> Option<(Knob, Literal)> {
         let Hint { was, other, is_equality } = hint;
         let is_float = other.scalar().is_float();
-        let is_tie = was != other && (is_equality || (wants_ties || !is_float) && dice.below(3) == 0);
+        let is_tie =
+            was != other && (is_equality || (wants_ties || !is_float) && dice.below(3) == 0);
         let side = [1.0, -1.0][dice.below(2)];
-        let margin = if is_float { (0.02 + unit(dice.bits())) * other.as_number().abs().max(0.5) } else { 1.0 };
+        let margin = if is_float {
+            (0.02 + unit(dice.bits())) * other.as_number().abs().max(0.5)
+        } else {
+            1.0
+        };
         let goal = if is_tie { other } else { like(other, other.as_number() + side * margin)? };
 
-        let is_copy = |it: Literal| it.scalar().size() == was.scalar().size() && it.to_bits() == was.to_bits();
+        let is_copy = |it: Literal| {
+            it.scalar().size() == was.scalar().size() && it.to_bits() == was.to_bits()
+        };
         let copies = Vec::from_iter(self.knobs.iter().filter(|it| is_copy(it.1)));
         if dice.below(4) > 0
             && let Some(&(knob, value, _)) = dice.pick(&copies)

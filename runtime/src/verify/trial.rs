@@ -8,8 +8,8 @@ use super::search::Search;
 use super::{Licence, Verifier};
 use crate::diagnostic::Diagnostic;
 use crate::eval::knobs::Settings;
-use crate::eval::trace::Trace;
 use crate::eval::outputs::{number, numbers};
+use crate::eval::trace::Trace;
 use crate::eval::{Inputs, Outputs, Program, Trap, execute};
 use crate::ir::{Function, Module, Value};
 use crate::pass::{PassError, PassResult};
@@ -69,10 +69,11 @@ pub struct Runner<'a> {
 impl Subject<'_> {
     /// Notes what the runs show of the changes. Gives the reason if nothing could be concluded.
     pub fn test(&self, changes: &mut [Change]) -> PassResult<Option<String>> {
-        let programs = match (Program::new(self.before, self.old), Program::new(self.after, self.new)) {
-            (Ok(old), Ok(new)) => [old, new],
-            (Err(trap), _) | (_, Err(trap)) => return Ok(Some(trap.to_string())),
-        };
+        let programs =
+            match (Program::new(self.before, self.old), Program::new(self.after, self.new)) {
+                (Ok(old), Ok(new)) => [old, new],
+                (Err(trap), _) | (_, Err(trap)) => return Ok(Some(trap.to_string())),
+            };
         let runner = Runner { subject: self, programs, made_up: RefCell::default() };
         let mut search = Search::new(&runner, changes);
         let (mut spent, mut has_run, mut stop, mut doubt) = (0, false, None, None);
@@ -83,7 +84,8 @@ impl Subject<'_> {
             if run >= runs && is_covered || spent >= steps && run >= fewest_runs {
                 break;
             }
-            let candidate = Candidate { seed: seed.wrapping_add(run.into()), settings: Settings::default() };
+            let candidate =
+                Candidate { seed: seed.wrapping_add(run.into()), settings: Settings::default() };
             let (outcome, cost) = runner.run(&candidate, steps, search.events_for_seed())?;
             spent += cost;
             match outcome {
@@ -107,7 +109,12 @@ impl Subject<'_> {
 
 impl Runner<'_> {
     /// Runs both modules, and records up to so many events of each. Also gives the cost in steps.
-    pub fn run(&self, candidate: &Candidate, most_steps: u64, events: [usize; 2]) -> PassResult<(Outcome<'_>, u64)> {
+    pub fn run(
+        &self,
+        candidate: &Candidate,
+        most_steps: u64,
+        events: [usize; 2],
+    ) -> PassResult<(Outcome<'_>, u64)> {
         let [old, new] = &self.programs;
         let most_steps = most_steps.min(self.subject.verifier.steps);
         let inputs = self.inputs_of(candidate.seed).map(|it| it.steps(most_steps));
@@ -117,7 +124,10 @@ impl Runner<'_> {
             Err(trap) => return Ok((Outcome::Stopped(trap), 0)),
         };
         let cost = expected.outputs.steps + SETUP;
-        let mut inputs = expected.inputs.clone().steps(self.subject.verifier.steps + SLOWDOWN * expected.outputs.steps);
+        let mut inputs = expected
+            .inputs
+            .clone()
+            .steps(self.subject.verifier.steps + SLOWDOWN * expected.outputs.steps);
         if self.subject.licence.moves_bindings {
             self.follow_bindings(&mut inputs);
         }
@@ -144,7 +154,8 @@ impl Runner<'_> {
             }
             Err(trap) => return Ok((Outcome::Stopped(trap), cost)),
         };
-        Err(PassError::from(self.report(candidate, &difference, &expected)).with_seed(candidate.seed))
+        Err(PassError::from(self.report(candidate, &difference, &expected))
+            .with_seed(candidate.seed))
     }
 
     fn inputs_of(&self, seed: u64) -> Result<Inputs, Trap> {
@@ -165,8 +176,14 @@ impl Runner<'_> {
         let Subject { before, after, .. } = *self.subject;
         let [old, new] = &self.programs;
         for &var in &new.globals {
-            let is_named = |&other: &Value| before.name(other).is_some() && before.name(other) == after.name(var);
-            let former = if old.globals.contains(&var) { Some(var) } else { old.globals.iter().copied().find(is_named) };
+            let is_named = |&other: &Value| {
+                before.name(other).is_some() && before.name(other) == after.name(var)
+            };
+            let former = if old.globals.contains(&var) {
+                Some(var)
+            } else {
+                old.globals.iter().copied().find(is_named)
+            };
             inputs.moved.extend(former.map(|former| (var, before.attributes(former).binding)));
         }
     }
@@ -195,14 +212,22 @@ impl Runner<'_> {
         } else {
             "inputs, steered from those of the seed toward the changed code"
         };
-        Diagnostic::new(format!("`{}` gives another result with seed {seed}", module.function_name(entry)))
-            .at(module.source(), module.function_origin(entry), "")
-            .note(format_args!("first difference: {difference}"))
-            .note(format_args!("{heading}:{}", if lines.is_empty() { " none" } else { &lines }))
+        Diagnostic::new(format!(
+            "`{}` gives another result with seed {seed}",
+            module.function_name(entry)
+        ))
+        .at(module.source(), module.function_origin(entry), "")
+        .note(format_args!("first difference: {difference}"))
+        .note(format_args!("{heading}:{}", if lines.is_empty() { " none" } else { &lines }))
     }
 }
 
-fn record<'a>(program: &'a Program<'a>, mut inputs: Inputs, candidate: &Candidate, events: usize) -> Result<Record<'a>, Trap> {
+fn record<'a>(
+    program: &'a Program<'a>,
+    mut inputs: Inputs,
+    candidate: &Candidate,
+    events: usize,
+) -> Result<Record<'a>, Trap> {
     candidate.settings.apply(&mut inputs);
     program.trace.replace(Some(Trace::new(events)));
     let outputs = execute(program, &inputs);
