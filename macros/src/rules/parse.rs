@@ -1,6 +1,6 @@
 //! Reading rules, and checking their names.
 
-use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream};
 use syn::{Error, Lit, Result};
 
 use super::syntax::{INFIXES, Name, Number, NumberValue, PREFIXES, Rule, Term, Word};

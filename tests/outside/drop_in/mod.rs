@@ -14,7 +14,7 @@ mod trial;
 mod wrong_replacements;
 
 pub use cases::Case;
-pub use random_glsl::{RandomProgram, random_programs};
+pub use random_glsl::random_programs;
 
 use crate::checkers::{spirv_opt_fully, spirv_val_with};
 use declarations::Declarations;

@@ -134,4 +134,3 @@ fn real_glsl_from_beyond_takes_the_five_passes_and_replaces_glslangs_spirv() {
     let counts = tally("GLSL shaders:", outcomes);
     assert!(counts.contains_key("do the same"));
 }
-mod survey; // LOCAL

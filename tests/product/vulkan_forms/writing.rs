@@ -1,6 +1,5 @@
 //! What the SPIR-V writer makes of builtins, attributes and lines.
 
-use shaderpass::prelude::*;
 use shaderpass::{spirv, wgsl};
 use shaderpass_runtime::internals::Family;
 use spv::{Decoration, GlslStd450Op, MemorySemantics, Op as Spv};

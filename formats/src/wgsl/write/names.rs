@@ -9,6 +9,7 @@ use shaderpass_runtime::prelude::*;
 
 use super::padding::{has_wide_stride, written_members};
 use crate::print::names::{Lexicon, Names, with_only};
+use crate::wgsl::read::is_reserved;
 
 const WGSL: Lexicon = Lexicon {
     identifier,
@@ -17,10 +18,6 @@ const WGSL: Lexicon = Lexicon {
     calls_builtins_by_name: true,
     members_hide_types: false,
 };
-
-/// The keywords and the reserved words.
-static RESERVED: LazyLock<FxHashSet<&str>> =
-    LazyLock::new(|| include_str!("reserved.txt").split_whitespace().collect());
 
 /// The names of the types that are neither scalars nor have a shape in their name.
 static TYPE_WORDS: LazyLock<FxHashSet<&str>> =
@@ -68,7 +65,7 @@ fn identifier(name: &str) -> Cow<'_, str> {
     if !starts_well(&name) {
         name = format!("v{name}").into();
     }
-    if RESERVED.contains(&*name) {
+    if is_reserved(&name) {
         name.to_mut().push('_');
     }
     name
