@@ -15,12 +15,12 @@ pub const TYPE_DEPTH: u32 = 255;
 /// The most scalars that it may take to spell out a constant. A part that is all zero counts as one.
 pub const CONSTANT_SCALARS: u32 = 1 << 22;
 
-/// The most parts that a lowering splits one load, store or workgroup variable into. It also
-/// bounds the structs that all structs and buffers of a GLSL file hold; an array counts once.
+/// The most parts that a reader or a lowering splits one load, store or workgroup variable into.
 pub const SPLIT_PARTS: u32 = 1 << 16;
 
 /// The most instructions that a pass may add by copying functions.
 pub const COPIED_INSTRUCTIONS: usize = 1 << 20;
+
 /// The most tokens that the macros of a GLSL file may add.
 pub const MACRO_TOKENS: usize = 1 << 22;
 

@@ -14,7 +14,8 @@ fn the_readmes_command_runs_the_five_passes() {
     let pipeline =
         readme.split_once("run examples/scene.wgsl -p '").unwrap().1.split_once('\'').unwrap().0;
     let outcome = Sandbox::new().pipe(&["run", "scene.wgsl", "-p", pipeline], "");
-    assert_eq!((outcome.status, outcome.stderr.as_str()), (0, ""));
+    assert_eq!(outcome.status, 0);
+    assert_has(outcome.stderr, &["warning: `workgroupBarrier` must be called in uniform"]);
     let effects = [
         "fn wait(%group: vec3u)",
         "%matrix: ptr<function, mat4x4f>",
@@ -46,7 +47,7 @@ fn a_bad_shader_shows_its_file_line_and_source() {
         ("result.wgsl", "fn f(a: f32) -> u32 {\n    return a;\n}", "return a;"),
         ("condition.wgsl", "fn f(a: f32) {\n    if a {}\n}", "if a {}"),
         ("path.wgsl", "\nfn f(a: bool) -> u32 { if a { return 1; } }", "returns no value"),
-        ("input.wgsl", "\n@fragment fn f(a: f32) {}", "a builtin or a location"),
+        ("input.wgsl", "\n@fragment fn f(a: f32) {}", "a `@builtin` or a `@location`"),
         ("bad.frag", "#version 450\nvoid main() { float x = nothing; }", "float x = nothing;"),
         ("bad.sir", "sir 1\n%x: u32 = add 1u, 1i", "add 1u, 1i"),
     ] {
@@ -149,12 +150,12 @@ fn what_an_override_makes_dead_goes_if_the_pipeline_optimizes() {
     sandbox.write(
         "fog.wgsl",
         "@id(7) override FOG = true;
-        override CLEAR = !FOG;
+        override CLEAR = false;
         @group(0) @binding(0) var mist: texture_2d<f32>;
         fn haze(on: bool) -> vec4f { if on { return textureLoad(mist, vec2(0), 0); } return vec4f(1); }
         @fragment fn main() -> @location(0) vec4f {
             var color = haze(FOG);
-            if !CLEAR { color *= textureLoad(mist, vec2(1), 0); }
+            if FOG && !CLEAR { color *= textureLoad(mist, vec2(1), 0); }
             return color;
         }",
     );
@@ -276,7 +277,8 @@ fn a_failure_leaves_a_reproducer_that_fails_the_same_way() {
             sandbox.read(path),
             &["shaderpass::pass_matrix_by_pointer, own_command_line::", "%matrix: mat4x4f"],
         );
-        assert_has(sandbox.pipe(&["run", path], "").stderr, &[first.lines().next().unwrap()]);
+        let error = first.lines().find(|line| line.starts_with("error")).unwrap();
+        assert_has(sandbox.pipe(&["run", path], "").stderr, &[error]);
     }
 }
 

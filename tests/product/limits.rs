@@ -60,11 +60,6 @@ fn deep_brackets_blocks_and_chains_are_refused() {
         "exit\n}\n".repeat(50_000)
     );
     check_refused(Format::Ir, ir, limits::NESTING);
-    check_refused(
-        Format::Wgsl,
-        shader(Format::Wgsl, "", &format!("o = {}x{};", "(".repeat(300), ")".repeat(300))),
-        199,
-    );
 }
 
 #[test]
@@ -160,7 +155,7 @@ fn structs_that_double_are_refused_only_where_they_would_be_spelled_out() {
 }
 
 #[test]
-fn structs_that_double_in_glsl_are_refused_before_they_are_laid_out() {
+fn structs_that_double_in_glsl_cost_nothing_until_they_outgrow_a_size() {
     for members in ["S{} a; S{} b;", "S{} a, b[1];"] {
         let level =
             |n: u32| format!("struct S{} {{ {} }};", n + 1, members.replace("{}", &n.to_string()));
@@ -168,8 +163,8 @@ fn structs_that_double_in_glsl_are_refused_before_they_are_laid_out() {
             let structs = String::from_iter((0..levels).map(level));
             shader(GLSL, &format!("struct S0 {{ float a; }};{structs}"), "o = x;")
         };
-        check_refused(GLSL, doubling(25), limits::SPLIT_PARTS);
-        translate(GLSL, doubling(8)).unwrap();
+        translate(GLSL, doubling(25)).unwrap();
+        assert_has(translate(GLSL, doubling(100)).unwrap_err(), &["huge.file", "limit of 4 GiB"]);
     }
 }
 

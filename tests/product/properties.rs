@@ -19,6 +19,7 @@ const FIVE: &str = "pass_workgroup_id_as_argument, pass_matrix_by_pointer, \
 const ALONE: &[&str] = &[
     "eliminate_dead_code(resources=true)",
     "fold_constants",
+    "fold_overrides(values={gain=0.5})",
     "forward_stores",
     "eliminate_common_subexpressions",
     "inline_functions",
@@ -26,10 +27,12 @@ const ALONE: &[&str] = &[
     "select_entry_point(name=paint)",
 ];
 
-fn lowerings() -> [PipelineBuilder; 2] {
-    let mut options = spirv::WriteOptions::default();
-    options.flip_y = true;
-    [spirv::lowering(&options), hlsl::lowering(&hlsl::WriteOptions::default())]
+fn lowerings() -> [PipelineBuilder; 3] {
+    let [mut flipping, mut keeping] = [(); 2].map(|()| spirv::WriteOptions::default());
+    flipping.flip_y = true;
+    keeping.keep_overrides = true;
+    let for_hlsl = hlsl::lowering(&hlsl::WriteOptions::default());
+    [spirv::lowering(&flipping), spirv::lowering(&keeping), for_hlsl]
 }
 
 #[track_caller]
@@ -51,7 +54,7 @@ fn each_optimization_keeps_results() {
 }
 
 #[test]
-fn both_lowerings_keep_results() {
+fn each_lowering_keeps_results() {
     for lowering in lowerings() {
         check(lowering);
     }

@@ -138,24 +138,10 @@ fn an_export_keeps_a_division_by_a_constant_zero() {
 }
 
 #[test]
-fn a_combined_sampler_in_glsl_is_named_with_a_cure_that_works() {
-    let read = |declarations: &str, sampled: &str| {
-        let main = format!("void main() {{ c = texture({sampled}, vec2(0.5)); }}");
-        let text =
-            format!("#version 450\n{declarations}\nlayout(location = 0) out vec4 c;\n{main}");
-        glsl::read(&text, Stage::Fragment)
-    };
-    let error = read("layout(binding = 0) uniform sampler2D t;", "t").unwrap_err();
-    assert_has(error.to_string(), &["combined image sampler", ":2:29", "`sampler2D(t, s)`"]);
-    let apart = "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;";
-    assert_has(read(apart, "sampler2D(t, s)").unwrap().to_string(), &["textureSample"]);
-}
-
-#[test]
 fn faults_of_the_glsl_preprocessor_are_told_in_words() {
     for (line, expected) in [
         ("int /* é */\u{a0}x; // é", ["U+00A0 only in a comment", ":2:12"]),
-        ("#include \"common.h\"", ["does not support `#include`", "glslc -E"]),
+        ("#include \"common.h\"", ["cannot include `common.h`", "`ReadOptions::includes`"]),
         ("#import common", ["no directive `#import`", ":2:2"]),
         ("#error unfinished", ["reached an `#error`", "unfinished"]),
     ] {

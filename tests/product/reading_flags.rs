@@ -16,7 +16,8 @@ fn storing(directives: &str) -> String {
 fn assert_stores(sandbox: &Sandbox, arguments: &str, word: u32) {
     let stdout = sandbox.expect(0, &format!("eval {arguments}")).stdout;
     let shown = stdout.split_once(" = ").unwrap().1;
-    assert_eq!(shown.trim_matches(|c: char| !c.is_ascii_digit()), word.to_string());
+    let last_number = shown.split(|c: char| !c.is_ascii_digit()).rfind(|it| !it.is_empty());
+    assert_eq!(last_number.unwrap(), word.to_string());
 }
 
 #[test]

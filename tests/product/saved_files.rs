@@ -83,10 +83,10 @@ fn spirv_is_read_in_either_byte_order() {
 fn a_file_that_is_not_what_its_name_says_gets_the_way_round() {
     let spirv = Format::Spirv.write(&shaderpass::wgsl::read(WGSL).unwrap()).unwrap();
     for (format, bytes, cause) in [
-        (Format::Wgsl, spirv.clone(), "saved:1:1"),
+        (Format::Wgsl, spirv.clone(), "not text"),
         (Format::Spirv, "; SPIR-V\nOpCapability Shader\n".into(), "spirv-as"),
         (Format::Spirv, spirv[..spirv.len() - 2].to_vec(), "cut short"),
-        (Format::Wgsl, utf16(WGSL, u16::to_le_bytes)[2..].to_vec(), "saved:1:1"),
+        (Format::Wgsl, utf16(WGSL, u16::to_le_bytes)[2..].to_vec(), "UTF-16 without a byte-order mark"),
     ] {
         assert_has(format.read("saved", &bytes).unwrap_err(), &["saved", cause]);
     }
@@ -136,6 +136,7 @@ fn a_full_disk_is_an_error_and_leaves_the_old_file() {
 #[cfg(target_os = "linux")]
 fn writing_to_a_descriptor_keeps_what_the_shell_put_there() {
     let sandbox = Sandbox::new();
+    sandbox.write("scene.wgsl", WGSL);
     let shader = sandbox.expect(0, "run scene.wgsl").stdout;
     std::os::unix::fs::symlink("/dev/stdout", sandbox.path("link")).unwrap();
     for (path, number) in [

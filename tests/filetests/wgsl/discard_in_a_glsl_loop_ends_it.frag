@@ -4,13 +4,9 @@ layout(location = 0) in float x;
 void main() { while (true) { if (x < 0.5) { discard; } else { break; } } }
 
 // ---- expected ----
-var<private> x: f32;
-
-fn main_body() {
+@fragment
+fn main(@location(0) x: f32) {
     loop {
-        if false {
-            break;
-        }
         if x < 0.5 {
             discard;
             return;
@@ -18,10 +14,4 @@ fn main_body() {
             break;
         }
     }
-}
-
-@fragment
-fn main(@location(0) x_1: f32) {
-    x = x_1;
-    main_body();
 }

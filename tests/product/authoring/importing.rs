@@ -103,8 +103,8 @@ fn a_binding_or_an_id_that_is_taken_is_refused_and_nothing_is_copied() {
 
 #[test]
 fn a_second_immediate_variable_is_refused() {
-    let library = read("var<immediate> gain: f32; fn get() -> f32 { return gain; }");
-    let error = read("var<immediate> tint: f32;").import(&library, "get").unwrap_err();
+    let library = read("var<immediate> gain: f32; fn gained() -> f32 { return gain; }");
+    let error = read("var<immediate> tint: f32;").import(&library, "gained").unwrap_err();
     assert_has(error, &["`gain` needs the immediate data, which `tint` has taken"]);
 }
 

@@ -101,7 +101,7 @@ fn faults_of_declarations_have_their_place() {
             ("int f() { return 1; } int ^f() { return 2; }", "already defined"),
             ("int ^f() {}", "has no `return`"),
             ("int f(); int x = ^f();", "has no body"),
-            ("int f(); int g() { return f(); } int f() { return ^g(); }", "no recursion"),
+            ("int f(); int g() { return ^f(); } int f() { return g(); }", "no recursion"),
             (
                 "int f(int a, float b); int f(float a, int b); int x = ^f(1, 1);",
                 "two of its overloads",

@@ -144,7 +144,8 @@ fn debug_printf_is_never_lost_in_silence() {
     assert_has(read(&words).unwrap_err(), &["in.spv", "`debugPrintf`"]);
     let bytes = spirv::to_bytes(&words);
     let (_, warnings) = spirv::read_with("in.spv", &bytes, &ReadOptions::default()).unwrap();
-    assert_has(&warnings[0], &["warning", "`debugPrintf`"]);
+    assert_eq!(warnings[0].severity(), Severity::Warning);
+    assert_has(&warnings[0], &["`debugPrintf`"]);
 }
 
 #[test]

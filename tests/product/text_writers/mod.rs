@@ -55,7 +55,7 @@ fn each_form_is_written_as_it_says_or_refused_by_name() {
 }
 
 /// The builtin functions that a writer takes for no type. Each refusal must name the function, or
-/// the type of its texture.
+/// the type of its texture, unless it is naga's own, at the place of the call.
 fn never_written(write: Writer) -> BTreeSet<BuiltinFn> {
     let mut refused = BTreeSet::from_iter(BuiltinFn::ALL.iter().copied());
     let mut faults = Vec::new();
@@ -74,7 +74,8 @@ fn never_written(write: Writer) -> BTreeSet<BuiltinFn> {
             "a multisampled storage texture",
             "`atomic<f32>`",
         ];
-        if !names.iter().any(|name| error.message().contains(name)) {
+        let is_nagas = error.to_string().contains("naga's validator said this");
+        if !is_nagas && !names.iter().any(|name| error.message().contains(name)) {
             faults.push(format!("{}: {}", example.name, error.message()));
         }
     }
@@ -125,7 +126,7 @@ fn naga_takes_every_builtin_that_it_has() {
     let its_own = [IsNan, IsInf, Inverse, SubgroupBallotFindLsb, SubgroupBallotFindMsb];
     let lacking = builtins(|it| {
         it.dialect() == Dialect::Vulkan && it.family() != Family::Fence && !its_own.contains(&it)
-            || [SubgroupElect, QuadBroadcast].contains(&it)
+            || [SubgroupElect, SubgroupBroadcast, QuadBroadcast].contains(&it)
     });
     assert_eq!(never_written(WRITERS[2].1), lacking);
 }

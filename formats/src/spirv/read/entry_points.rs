@@ -24,6 +24,8 @@ pub struct Interface {
     pub overrides: FxHashMap<u32, (Value, Value)>,
     /// The constant that is the builtin `WorkgroupSize`, which wins over any execution mode.
     pub workgroup_size: Option<[Value; 3]>,
+    /// Whether it may lack an entry point.
+    pub is_library: bool,
     pub reads_unformatted: bool,
     pub writes_unformatted: bool,
     /// Each `discard` after which the invocation goes on as a helper.

@@ -41,6 +41,9 @@ impl<'a> Reader<'a> {
         if !has_memory_model {
             return self.refuse("it is cut short before its `OpMemoryModel`");
         }
+        if self.functions.definitions.is_empty() && !self.interface.is_library {
+            return self.refuse("it is cut short before its first function");
+        }
         self.scope.incoming.sort_unstable();
         Ok(())
     }
@@ -87,6 +90,7 @@ impl<'a> Reader<'a> {
 
     fn note_capability(&mut self, number: u32) {
         let interface = &mut self.interface;
+        interface.is_library |= number == Capability::Linkage as u32;
         interface.reads_unformatted |= number == Capability::StorageImageReadWithoutFormat as u32;
         interface.writes_unformatted |= number == Capability::StorageImageWriteWithoutFormat as u32;
     }
