@@ -169,7 +169,8 @@ fn what_the_ir_lacks_is_refused_by_name() {
 #[test]
 fn our_own_spirv_reads_back_with_the_same_results() {
     for seed in 0..8 {
-        let module = random_module(seed);
+        let mut module = random_module(seed);
+        SubstituteOverrides::new().run(&mut module).unwrap();
         let again = read(&spirv::write(&module).unwrap()).unwrap();
         Verifier::new().runs(2).compare(&module, &again).unwrap();
     }
