@@ -128,7 +128,8 @@ impl<L: Language> Printer<'_, L> {
                 self.push(".");
                 self.out.push(LANES[lane as usize]);
             }
-            (_, Some(element)) if self.module.name(index).is_none() => {
+            // A larger number needs its type.
+            (_, Some(element @ ..0x8000_0000)) if self.module.name(index).is_none() => {
                 self.push("[");
                 self.number(element);
                 self.push("]");

@@ -158,7 +158,11 @@ impl Emitter {
             args.push(self.as_32_bits(which));
         }
         let ty = self.channels(texture)?;
-        Ok(self.texture_call(F::TextureLoad, &args, 0, ty, false))
+        let texel = self.texture_call(F::TextureLoad, &args, 0, ty, false);
+        if kind.dimension != Dimension::Attachment {
+            self.module.edit_attributes(texel, |it| it.zero_outside = true);
+        }
+        Ok(texel)
     }
 
     /// Writes up to four channels. The others, which the format then lacks, are zero.

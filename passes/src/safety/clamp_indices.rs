@@ -9,6 +9,8 @@ const CUBE_FACES: u32 = 6;
 /// An index that is provably in range is left alone: a constant, a masked value, or the counter of
 /// a plain loop. So are the coordinates of a texture store, which APIs discard when out of range,
 /// an index into a binding array of unknown length, and the sample of an input attachment.
+///
+/// A load that is `@zero_outside`, as those of SPIR-V and GLSL are, gives zero where it strayed.
 #[pass(allows(any))]
 pub fn clamp_indices(module: &mut Module, ranges: &Ranges) {
     module.rewrite_each(module.find_where(may_stray), |b, inst: Inst| {
@@ -16,6 +18,7 @@ pub fn clamp_indices(module: &mut Module, ranges: &Ranges) {
             clamp_access(b, ranges, &access);
         } else if let Some(call) = b.view(inst) {
             clamp_texel(b, &call);
+            return zero_if_clamped(b, &call);
         }
         None
     });
@@ -113,4 +116,30 @@ fn clamp_texel(b: &Builder<'_>, call: &BuiltinCall) {
             level = Some(b.operands(call.inst)[position]);
         }
     }
+}
+
+/// What replaces a load that is `@zero_outside`. `call` has its arguments from before the clamps.
+fn zero_if_clamped(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
+    let texel = call.result.filter(|&it| b.attributes(it).zero_outside)?;
+    let args = b.operands(call.inst).to_vec();
+    let mut is_inside = None;
+    for (&given, &clamped) in call.args.iter().zip(&args) {
+        if given != clamped {
+            let is_same = b.eq(b.convert(given, Scalar::U32), clamped);
+            let is_same = if b.ty(is_same).is_scalar() { is_same } else { b.all(is_same) };
+            is_inside = Some(is_inside.map_or(is_same, |others| b.and(others, is_same)));
+        }
+    }
+    let is_inside = is_inside?;
+    let zero = match b.type_kind(b.ty(call.args[0])) {
+        // A format that has no alpha gives 1 for it.
+        TypeKind::Texture(Texture { class: TextureClass::Storage(format, _), .. })
+            if format.channels() < 4 =>
+        {
+            let opaque = b.construct(Type::VEC4U, [0_u32, 0, 0, 1]);
+            b.convert(opaque, b.ty(texel).scalar().unwrap_or(Scalar::F32))
+        }
+        _ => b.zero(b.ty(texel)),
+    };
+    Some(b.select(zero, b.texture_load(args), is_inside))
 }

@@ -134,7 +134,13 @@ impl Machine<'_, '_> {
                         self.made_up((texel, level, sample, channel), kind.scalar())
                     })
                 });
-                let Some(value) = argument("value") else { return self.texel_result(&call, old) };
+                let Some(value) = argument("value") else {
+                    is_inside &= argument("level").is_none_or(|it| it.int() == level.into())
+                        && argument("sample").is_none_or(|it| it.int() == sample.into());
+                    let is_zero = !is_inside && module.attributes(call.result?).zero_outside;
+                    let zero = || image.kept(|_| Literal::zero(kind.scalar()));
+                    return self.texel_result(&call, if is_zero { zero() } else { old });
+                };
                 // A helper's atomic gives zero, as after `defer_discard`.
                 if own.is_helper {
                     return Some(Literal::zero(kind.scalar()).into());

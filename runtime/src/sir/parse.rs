@@ -221,6 +221,7 @@ impl<'a> Parser<'a> {
             "aliased" => prefix.value.aliased = true,
             "precise" => prefix.value.precise = true,
             "relaxed_precision" => prefix.value.relaxed_precision = true,
+            "zero_outside" => prefix.value.zero_outside = true,
             "coherent" => prefix.value.coherent = true,
             "volatile" => prefix.value.volatile = true,
             "offset" => prefix.layout[0] = Some(self.integer_argument()?),

@@ -11,9 +11,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use shaderpass::{Module, spirv};
+
 use super::{Host, compare, run_both};
 use crate::checkers::{run, spirv_dis, to_words, tool};
-use crate::shaders::{check_all, selected, shader_paths};
+use crate::shaders::{check_all, options_for, selected, shader_paths};
 
 const DEFAULT_RECIPE: &str = "glslangValidator -V --target-env vulkan1.1 IN -o OUT";
 
@@ -67,8 +69,16 @@ impl Case {
         comments.filter_map(move |comment| Some(comment.trim_start().strip_prefix(key)?.trim()))
     }
 
+    /// Judges the SPIR-V of a module. Zeroing workgroup memory would add a barrier, which a
+    /// `lacks:` line could not tell from the shader's own.
+    pub fn judge_module(&self, module: &Module) -> Result<(), String> {
+        let mut options = options_for(module);
+        options.zero_workgroup_memory = self.lines("lacks:").all(|it| !it.contains("Barrier"));
+        self.judge(&spirv::write_with(module, &options).map_err(|error| error.to_string())?)
+    }
+
     /// Fails unless `ours` can replace the original, and obeys the case's lines.
-    pub fn judge(&self, ours: &[u32]) -> Result<(), String> {
+    fn judge(&self, ours: &[u32]) -> Result<(), String> {
         let expected = self.lines("expect:").flat_map(str::split_whitespace);
         let expected: Vec<u32> = expected.map(|word| word.parse().unwrap()).collect();
         if expected.is_empty() {

@@ -29,7 +29,7 @@ fn check_replaces(original: &[u32]) -> Result<(), String> {
 #[test]
 #[ignore = "needs glslang, the SPIR-V tools and lavapipe"]
 fn each_case_does_what_its_original_does() {
-    let judge = |case: &Case| case.judge(&written(&read(&case.original)?)?);
+    let judge = |case: &Case| case.judge_module(&read(&case.original)?);
     check_all(Case::all(), |case| &case.path, judge);
 }
 

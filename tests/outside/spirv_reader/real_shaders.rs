@@ -11,7 +11,16 @@ use crate::shaders::{
 };
 
 /// What these shaders hold of the things that docs/spirv.md lists as refused.
-const REFUSED: &[&str] = &["the stage `", "buffer device addresses"];
+const REFUSED: &[&str] = &[
+    "buffer device addresses",
+    "`OpTypeTensorARM`",
+    "`OpImageSparseSampleExplicitLod`",
+    "`ShadingRateKHR`",
+    "`FragSizeEXT`",
+    "`DerivativeGroupQuadsKHR`",
+    "`DerivativeGroupLinearKHR`",
+    "`RequireFullQuadsKHR`",
+];
 
 fn replace_after_five_passes(shader: &Shader) -> Result<&'static str, String> {
     let mut module = match spirv::read_with("in.spv", &shader.bytes, &ReadOptions::default()) {

@@ -54,7 +54,8 @@ fn tint_accepts_the_wgsl_of_shaders_beyond_the_corpus() {
         browser_wgsl(&module)
     });
     // Only wgpu has these extensions.
-    texts.retain(|(_, text)| !text.contains("enable wgpu_"));
+    let for_wgpu = ["enable wgpu_", "var<immediate>", "view_index"];
+    texts.retain(|(_, text)| !for_wgpu.iter().any(|it| text.contains(it)));
     for (_, text) in &mut texts {
         // Vulkan leaves it to the author where a derivative is taken.
         text.insert_str(0, "diagnostic(off, derivative_uniformity);\n");

@@ -70,9 +70,10 @@ fn interlocked(function: BuiltinFn) -> Option<&'static str> {
 }
 
 impl Writer<'_> {
-    /// Only a texture of scalars takes atomics.
+    /// Only a texture of scalars takes atomics, and only such a one has room for 64-bit channels.
     fn is_atomic(&self, texture: Texture) -> bool {
         matches!(texture.class, TextureClass::Storage(_, AccessMode::Atomic))
+            || texture.scalar().size() == 8
             || self.language.updated_textures.contains(&texture)
     }
 

@@ -8,6 +8,8 @@ use super::Reader;
 use super::words::Operands;
 use crate::vulkan::Built;
 
+const CORNERS: Spv = Spv::RayQueryGetIntersectionTriangleVertexPositionsKHR;
+
 /// The member of the IR's `RayIntersection` that an instruction asks for.
 fn member(op: Spv) -> Option<&'static str> {
     use Spv::*;
@@ -28,7 +30,7 @@ fn member(op: Spv) -> Option<&'static str> {
 }
 
 pub fn is_question(op: Spv) -> bool {
-    op == Spv::RayQueryProceedKHR || member(op).is_some()
+    matches!(op, Spv::RayQueryProceedKHR | CORNERS) || member(op).is_some()
 }
 
 impl Reader<'_> {
@@ -64,11 +66,19 @@ impl Reader<'_> {
 
     pub(super) fn ray_query_question(&mut self, mut operands: Operands<'_>) -> Built<Value> {
         let query = self.ray_query(&mut operands)?;
-        let Some(name) = member(operands.op) else {
+        if operands.op == Spv::RayQueryProceedKHR {
             operands.all::<0>()?;
             return Ok(self.emit.builtin(F::RayQueryProceed, &[query]));
-        };
+        }
         let is_committed = self.known_number(operands.all::<1>()?[0])? != 0;
+        let Some(name) = member(operands.op) else {
+            let function = if is_committed {
+                F::GetCommittedHitVertexPositions
+            } else {
+                F::GetCandidateHitVertexPositions
+            };
+            return Ok(self.emit.builtin(function, &[query]));
+        };
         let function = if is_committed {
             F::RayQueryGetCommittedIntersection
         } else {

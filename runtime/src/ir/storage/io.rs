@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::ir::keyword::keywords;
-use crate::ir::{Module, Value};
+use crate::ir::{BuiltinFn, Module, Op, Value};
 
 keywords! {
     /// The stage of an entry point.
@@ -204,8 +204,9 @@ impl std::str::FromStr for Binding {
     }
 }
 
-/// The attributes of a value. Any parameter or result may be `precise` or have `relaxed_precision`;
-/// the others are for declarations. They display as in the text form, each followed by a space.
+/// The attributes of a value. Any parameter or result may have `precise`, `relaxed_precision` and
+/// `zero_outside`; the others are for declarations. They display as in the text form, each followed
+/// by a space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Attributes {
@@ -229,6 +230,8 @@ pub struct Attributes {
     pub precise: bool,
     /// `@relaxed_precision`: the value may have about 16 bits of precision.
     pub relaxed_precision: bool,
+    /// `@zero_outside`: a `textureLoad` out of range gives zero, as on a robust Vulkan device.
+    pub zero_outside: bool,
 }
 
 impl Attributes {
@@ -243,9 +246,9 @@ impl Attributes {
         self.wide_id = self.id.is_none().then_some(id);
     }
 
-    /// Without the two that any value may have.
+    /// Without those that any value may have.
     pub(crate) fn without_precision(self) -> Self {
-        Self { precise: false, relaxed_precision: false, ..self }
+        Self { precise: false, relaxed_precision: false, zero_outside: false, ..self }
     }
 }
 
@@ -266,12 +269,14 @@ impl Module {
     #[doc(hidden)]
     #[inline]
     pub fn copy_precision(&mut self, from: Value, to: Value) {
-        if let Some(&Attributes { precise, relaxed_precision, .. }) = self.attributes.get(&from)
-            && self.def(to).is_some()
+        if let Some(&old) = self.attributes.get(&from)
+            && let Some(def) = self.def(to)
         {
+            let is_texel = self.op(def) == Op::Builtin(BuiltinFn::TextureLoad);
             self.edit_attributes(to, |attributes| {
-                attributes.precise |= precise;
-                attributes.relaxed_precision |= relaxed_precision;
+                attributes.precise |= old.precise;
+                attributes.relaxed_precision |= old.relaxed_precision;
+                attributes.zero_outside |= old.zero_outside && is_texel;
             });
         }
     }
@@ -293,6 +298,7 @@ impl fmt::Display for Attributes {
         f.write_str(if self.aliased { "@aliased " } else { "" })?;
         f.write_str(if self.precise { "@precise " } else { "" })?;
         f.write_str(if self.relaxed_precision { "@relaxed_precision " } else { "" })?;
+        f.write_str(if self.zero_outside { "@zero_outside " } else { "" })?;
         self.io.fmt(f)
     }
 }

@@ -4,7 +4,7 @@
 layout(local_size_x = 8) in;
 layout(binding = 0) buffer Out { uint o[]; };
 
-uint trace;
+uint trace = 0u;
 void step(uint mark) { trace = trace * 7u + mark; }
 
 void main() {

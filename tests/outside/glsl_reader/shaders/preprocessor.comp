@@ -43,15 +43,15 @@ const int self = 4, other = 5, SQUARE = 6;
 #
 
 void main() {
-    o[0] = JOIN(1, 2) + JOIN_EXPANDED(TWO, TWO) + value1 + value2;
+    o[0] = JOIN(value, 1) + JOIN_EXPANDED(value, TWO);
     o[1] = ADD(ADD(1, 2), ADD(ivec2(3, 4).y, TWO));
     o[2] = APPLY(ADD, 7) + LATER(1,
         2) NOTHING + NO_ARGUMENTS( );
     o[3] = SPACED * 2 + LONG(3);
     o[4] = self + other + SQUARE + SQUARE (3);
     o[5] = BRANCH + __VERSION__ + VULKAN + GL_core_profile + GL_COMPUTE_SHADER;
-    o[6] = __LI\
-NE__;
+    o[6] = __LINE__ + BRA\
+NCH;
     // A comment goes on \
     o[6] = 0;
 #undef TWO

@@ -19,13 +19,20 @@ use crate::vulkan::{Field, Layout, Shape};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Rules {
     packing: Packing,
+    /// Whether the shader names the packing. glslang heeds `align` only then.
+    is_stated: bool,
     is_row_major: bool,
 }
 
 impl Rules {
+    fn implied(packing: Packing) -> Self {
+        Self { packing, is_stated: false, is_row_major: false }
+    }
+
     fn with(self, qualifiers: &Qualifiers) -> Self {
         Self {
             packing: qualifiers.packing.unwrap_or(self.packing),
+            is_stated: self.is_stated || qualifiers.packing.is_some(),
             is_row_major: qualifiers.is_row_major.unwrap_or(self.is_row_major),
         }
     }
@@ -61,8 +68,8 @@ pub struct Buffers {
 impl Default for Buffers {
     fn default() -> Self {
         Self {
-            uniform_rules: Rules { packing: Packing::Std140, is_row_major: false },
-            storage_rules: Rules { packing: Packing::Std430, is_row_major: false },
+            uniform_rules: Rules::implied(Packing::Std140),
+            storage_rules: Rules::implied(Packing::Std430),
             measured: FxHashMap::default(),
             push_constants: None,
         }
@@ -177,7 +184,7 @@ impl Lowerer<'_> {
             let fault = Fault::new(span, "a shader has at most one block of push constants");
             return Err(fault.and(first, "the first is here"));
         }
-        let rules = Rules { packing: Packing::Std430, ..self.buffers.uniform_rules };
+        let rules = Rules { packing: Packing::Std430, is_stated: true, ..self.buffers.uniform_rules };
         Ok((AddressSpace::Immediate, rules.with(qualifiers), Attributes::default()))
     }
 
@@ -228,9 +235,14 @@ impl Lowerer<'_> {
                     "the offset must be a multiple of {align}, the member's alignment"
                 );
             }
-            let least = own.number(Key::Align).or(block.number(Key::Align)).unwrap_or(1);
+            let mut least = own.number(Key::Align).or(block.number(Key::Align)).unwrap_or(1);
             if !least.is_power_of_two() {
                 refuse!(member.span, "`align` must be a power of two");
+            }
+            if least > align && !rules.is_stated {
+                let fault = Fault::new(member.span, "`align` has no effect here, as in glslang");
+                self.warnings.push(fault.note("give the block `std140`, `std430` or `scalar`"));
+                least = 1;
             }
             let offset = round_up(given.unwrap_or(end), align.max(least));
             end = offset.saturating_add(size);
