@@ -86,7 +86,11 @@ fn a_file_that_is_not_what_its_name_says_gets_the_way_round() {
         (Format::Wgsl, spirv.clone(), "not text"),
         (Format::Spirv, "; SPIR-V\nOpCapability Shader\n".into(), "spirv-as"),
         (Format::Spirv, spirv[..spirv.len() - 2].to_vec(), "cut short"),
-        (Format::Wgsl, utf16(WGSL, u16::to_le_bytes)[2..].to_vec(), "UTF-16 without a byte-order mark"),
+        (
+            Format::Wgsl,
+            utf16(WGSL, u16::to_le_bytes)[2..].to_vec(),
+            "UTF-16 without a byte-order mark",
+        ),
     ] {
         assert_has(format.read("saved", &bytes).unwrap_err(), &["saved", cause]);
     }

@@ -40,7 +40,11 @@ fn translated(path: &Path, text: &str) -> Result<Vec<u32>, String> {
 #[ignore = "needs glslang, the SPIR-V tools and lavapipe"]
 fn each_glsl_case_does_what_glslangs_spirv_does() {
     let cases: Vec<_> = Case::all().iter().filter(|case| case.is_glsl()).collect();
-    check_all(&cases, |case| &case.path, |case| case.judge_module(&read(&case.path, &case.text, None)?));
+    check_all(
+        &cases,
+        |case| &case.path,
+        |case| case.judge_module(&read(&case.path, &case.text, None)?),
+    );
 }
 
 #[test]

@@ -184,7 +184,8 @@ impl Lowerer<'_> {
             let fault = Fault::new(span, "a shader has at most one block of push constants");
             return Err(fault.and(first, "the first is here"));
         }
-        let rules = Rules { packing: Packing::Std430, is_stated: true, ..self.buffers.uniform_rules };
+        let rules =
+            Rules { packing: Packing::Std430, is_stated: true, ..self.buffers.uniform_rules };
         Ok((AddressSpace::Immediate, rules.with(qualifiers), Attributes::default()))
     }
 
