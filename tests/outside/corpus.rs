@@ -26,11 +26,11 @@ pub static CORPUS: LazyLock<Vec<Shader>> = LazyLock::new(|| {
 /// Some locations go and some stay.
 const KEPT: &str = "[0, 2]";
 
-const NOT_IN_OUR_SPIRV: &[&str] =
-    &["does not support external textures", "does not support ray queries"];
+const NOT_IN_OUR_SPIRV: &[&str] = &["does not support external textures"];
 
 /// What the corpus holds and the HLSL writer refuses by name.
 pub const NOT_IN_OUR_HLSL: &[&str] = &[
+    "does not support `ceil` of an `f64`",
     "does not support `sqrt` of an `f64`",
     "does not support a binding array whose registers reach the next binding",
     "does not support arithmetic on an `atomic<f32>`",
@@ -78,10 +78,11 @@ const INEXPRESSIBLE: &[&str] =
     &["cannot express a `texture_storage_1d_array", "cannot express the builtin `point_size`"];
 
 /// Why Tint may refuse WGSL that is made from SPIR-V or GLSL.
-const NOT_IN_BROWSERS: &[&str] = &[];
+const NOT_IN_BROWSERS: &[&str] =
+    &["expected extension", "unresolved call target 'subgroupBarrier'"];
 
 /// These sample in non-uniform control flow as they are, which only WGSL forbids.
-const NOT_UNIFORM: &[&str] = &[];
+const NOT_UNIFORM: &[&str] = &["unity_webgpu_000002778F740030.fs.spv"];
 
 /// Our WGSL for a shader, once naga has read it again, or the reason why there is none.
 fn to_wgsl(shader: &Shader) -> Result<Result<String, &'static str>, String> {

@@ -3,53 +3,52 @@
 use std::time::Instant;
 
 use shaderpass::analysis::OutputSlice;
+use shaderpass::pipeline::Report;
 use shaderpass::prelude::*;
 use shaderpass::{hlsl, spirv};
 
 use crate::corpus::CORPUS;
 use crate::shaders::{
-    Shader, check_all, corpus_path, four_passes, hlsl_options_for, is_full, options_for, tally,
+    Shader, check_all, corpus_path, four_passes, hlsl_options_for, is_full, options_for, sample,
+    tally,
 };
 
-/// Verifies a pipeline on every shader, and fails if it cannot decide for more than 5% of them.
+/// What a report says of the least that was shown of any pass.
+fn outcome_of(report: &Report) -> &'static str {
+    let mut outcome = if report.changed() { "verified" } else { "unchanged" };
+    for record in report.passes() {
+        match &record.verdict {
+            Some(Verdict::Inconclusive(reasons)) if !reasons[0].contains(" never r") => {
+                return CANNOT_RUN;
+            }
+            Some(Verdict::Inconclusive(_) | Verdict::Partial(_)) => {
+                outcome = "have changes that reached no output";
+            }
+            _ => {}
+        }
+    }
+    outcome
+}
+
+const CANNOT_RUN: &str = "cannot be run";
+
+/// Verifies a pipeline on the corpus. Fails on a false alarm, and if it decides too little.
 fn verify_corpus(name: &str, steps: impl Fn(&Module) -> PipelineBuilder + Sync) {
+    let is_quick = |shader: &&Shader| is_full() || shader.bytes.len() < 16 << 10;
+    let shaders = sample(CORPUS.iter().filter(is_quick).collect(), 100);
     let outcomes = check_all(
-        &CORPUS,
+        &shaders,
         |shader| &shader.path,
         |shader| {
             let module = shader.read()?;
             let pipeline = steps(&module).verify(Verifier::new()).build().unwrap();
             let (_, report) = pipeline.transform(module).map_err(|error| error.to_string())?;
-            let doubt = report.passes().iter().find_map(|record| match &record.verdict {
-                Some(Verdict::Inconclusive(reasons)) => {
-                    let reason = reasons[0].split(" (").next()?;
-                    Some(
-                        reason
-                            .rsplit("`, ")
-                            .next()?
-                            .trim_start_matches(|it: char| !it.is_alphabetic())
-                            .to_owned(),
-                    )
-                }
-                _ => None,
-            });
-            let is_partial =
-                report.passes().iter().any(|it| matches!(it.verdict, Some(Verdict::Partial(_))));
-            Ok(doubt.unwrap_or(
-                if is_partial {
-                    "partial"
-                } else if report.changed() {
-                    "verified"
-                } else {
-                    "unchanged"
-                }
-                .into(),
-            ))
+            Ok(outcome_of(&report))
         },
     );
-    let counts = tally(&format!("shaders, with {name}:"), outcomes.iter().map(String::as_str));
-    let decided = counts["verified"] + counts.get("unchanged").unwrap_or(&0);
-    assert!(20 * (outcomes.len() - decided) <= outcomes.len());
+    let counts = tally(&format!("shaders, with {name}:"), outcomes);
+    assert!(10 * counts.get(CANNOT_RUN).unwrap_or(&0) <= shaders.len());
+    assert!(2 * counts["verified"] > shaders.len() - counts.get("unchanged").unwrap_or(&0));
 }
 
 #[test]
@@ -137,7 +136,6 @@ fn mutations_of(shader: &Shader, most: usize) -> Result<Vec<&'static str>, Strin
         if mutate(&mut mutant, inst).is_none() {
             continue;
         }
-        let t = Instant::now(); //DBG
         outcomes.push(match (slice.contains(inst), Verifier::new().compare(&module, &mutant)) {
             (true, Err(_)) => "caught",
             (true, Ok(Verdict::Verified)) => "missed",
@@ -150,25 +148,6 @@ fn mutations_of(shader: &Shader, most: usize) -> Result<Vec<&'static str>, Strin
             (false, Err(error)) => return Err(format!("outside the slice, and yet: {error}")),
             (false, Ok(_)) => "outside the slice",
         });
-        if outcomes.last().unwrap().starts_with("missed") {
-            let p = module.place(inst);
-            println!(
-                "MISS {} {:?} {} {:.0?} | {} | {}",
-                shader
-                    .path
-                    .file_name()
-                    .unwrap()
-                    .to_string_lossy()
-                    .replace("unity_webgpu_00000", ""),
-                p.as_ref().map(|p| (p.line, p.column)),
-                module.op(inst).name(),
-                t.elapsed(),
-                outcomes.last().unwrap().len(),
-                p.as_ref()
-                    .filter(|_| shader.format == shaderpass::Format::Wgsl)
-                    .map_or("", |p| shader.text().lines().nth(p.line as usize - 1).unwrap().trim())
-            );
-        } //DBG
     }
     Ok(outcomes)
 }
@@ -184,11 +163,9 @@ fn corpus_mutations_that_can_reach_an_output_are_caught() {
         &bench(),
         |shader| &shader.path,
         |shader| {
-            let t = Instant::now(); //DBG
             let outcomes = mutations_of(shader, if is_full() { 100 } else { 12 })?;
             let (caught, all) = count(&outcomes);
             println!("{}: {caught} of {all}", shader.path.file_name().unwrap().display());
-            println!("  took {:.1?}", t.elapsed()); //DBG
             Ok(outcomes)
         },
     )

@@ -179,8 +179,11 @@ impl Emitter {
         let scalar = ty.scalar().unwrap_or(Scalar::F32);
         let mut texel = self.convert(texel, scalar);
         if let Some((_, lanes @ ..4)) = self.ty(texel).as_lanes() {
-            let rest = self.module.zero(Type::vector(scalar, 4 - lanes));
-            texel = self.value(Op::Construct, &[texel, rest], ty);
+            let mut parts = [self.module.zero(Type::vector(scalar, 1)); 4];
+            for lane in 0..lanes {
+                parts[lane as usize] = if lanes == 1 { texel } else { self.part(texel, lane) };
+            }
+            texel = self.construct(ty, &parts);
         }
         args.push(texel);
         self.statement(Op::Builtin(F::TextureStore), &args);

@@ -175,7 +175,8 @@ impl Declarations {
                     is_arrayed: arrayed == 1,
                     is_multisampled: samples == 1,
                     is_storage: sampled == 2,
-                    format: ImageFormat::from_u32(format)?,
+                    // A sampled image without a format takes every view that one with it does.
+                    format: ImageFormat::from_u32(if sampled == 2 { format } else { 0 })?,
                 })
             }
             (Op::TypeSampler, _) => Type::Sampler,

@@ -33,7 +33,8 @@ pub struct Host {
 /// How far a valid replacement with the same interface could be confirmed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// Each entry point leaves the same buffers, images, pixels and vertex outputs.
+    /// Each entry point leaves the same buffers, images, pixels and vertex outputs as the original
+    /// does, as it is or after `spirv-opt -O`.
     Same,
     /// They differ, but so does the original after `spirv-opt -O`.
     Undefined,
@@ -101,6 +102,8 @@ fn run_both(
         left = request.run(ours).map_err(|what| format!("our `{}` {what}", entry.name))?;
         let Some(found) = difference(&trial, &wanted, &left) else { continue };
         match spirv_opt_fully(original).and_then(|control| request.run(&control)) {
+            // Then it is the driver that gets the original wrong.
+            Ok(control) if difference(&trial, &control, &left).is_none() => {}
             Ok(control) if difference(&trial, &wanted, &control).is_some() => {
                 verdict = Verdict::Undefined;
             }

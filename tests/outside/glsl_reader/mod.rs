@@ -97,8 +97,10 @@ fn every_glsl_file_of_the_corpus_reads() {
     check_all(&shaders, |shader| &shader.path, |shader| shader.read().map(drop));
 }
 
-/// What the samples use of the extensions that we refuse.
-const REFUSED: [&str; 6] = [
+/// What the samples use of the extensions that we refuse, and two includes that the data lacks.
+const REFUSED: [&str; 8] = [
+    "debug_fdm.glsl",
+    "generate_fdm.glsl",
     "GL_ARB_sparse_texture2",
     "GL_ARM_tensors",
     "GL_EXT_buffer_reference",

@@ -3,7 +3,7 @@
 use shaderpass::prelude::*;
 use shaderpass::{Format, ReadOptions, spirv};
 
-use super::{read, written};
+use super::read;
 use crate::corpus::CORPUS;
 use crate::drop_in::compare;
 use crate::shaders::{
@@ -30,7 +30,8 @@ fn replace_after_five_passes(shader: &Shader) -> Result<&'static str, String> {
     let all_locations = format!("{:?}", Vec::from_iter(0..32));
     let passes = format!("{}, shader_io_spirv", four_passes(&all_locations));
     passes.parse::<Pipeline>().unwrap().run(&mut module).map_err(|error| error.to_string())?;
-    Ok(compare(&shader.words(), &written(&module)?)?.as_str())
+    let ours = spirv::write_with(&module, &shader.drop_in_options(&module));
+    Ok(compare(&shader.words(), &ours.map_err(|error| error.to_string())?)?.as_str())
 }
 
 fn check_folder(folder: &str, most: usize) {

@@ -94,7 +94,8 @@ fn optimized_shaders_beyond_the_corpus_replace_their_originals() {
         |(shader, _)| &shader.path,
         |(shader, module)| {
             let (module, _) = pipeline.transform(module.clone()).map_err(|it| it.to_string())?;
-            let words = spirv::write(&module).map_err(|error| error.to_string())?;
+            let options = shader.drop_in_options(&module);
+            let words = spirv::write_with(&module, &options).map_err(|error| error.to_string())?;
             drop_in::compare(&shader.words(), &words)
         },
     );
