@@ -26,11 +26,13 @@
 //! | read and write shaders | [`Format`], or the module of each format |
 //! | test a pass | [`testing`], [`verify`], [`Pipeline::reduce`] |
 //! | run a shader | [`eval`] |
+//! | build pipeline layouts | [`reflect`] |
 //!
 //! # Features
 //!
-//! `wgsl`, `spirv`, `glsl`, `hlsl` and `cli` are on by default. A crate that only defines passes
-//! can turn them off, and then builds without the readers, the writers or clap. `wgsl-macro` adds
+//! `wgsl`, `spirv`, `glsl`, `hlsl`, `msl`, `glsl-out` and `cli` are on by default. `msl` and
+//! `glsl-out` are the writers that need naga. A crate that only defines passes can turn them all
+//! off, and then builds without the readers, the writers or clap. `wgsl-macro` adds
 //! `wgsl!`, which builds the WGSL reader for the compiler too. `naga31` adds conversion to and from
 //! naga's own IR. `serde`, which `cli` turns on, makes what passes return serializable. `linkme`
 //! registers passes through linkme, not inventory.
@@ -48,10 +50,14 @@ pub mod __wgsl_macro;
 #[doc(inline)]
 pub use __shaderpass_wgsl as wgsl;
 
+#[cfg(any(feature = "glsl-out", feature = "msl"))]
+pub use shaderpass_formats::Slot;
 #[cfg(feature = "glsl")]
 pub use shaderpass_formats::glsl;
 #[cfg(feature = "hlsl")]
 pub use shaderpass_formats::hlsl;
+#[cfg(feature = "msl")]
+pub use shaderpass_formats::msl;
 #[cfg(feature = "naga31")]
 pub use shaderpass_formats::naga31;
 #[cfg(feature = "spirv")]
@@ -63,7 +69,7 @@ pub use shaderpass_formats::{Format, Includes, ReadOptions};
 pub use shaderpass_runtime::__private;
 pub use shaderpass_runtime::{
     Diagnostic, Module, Pass, PassError, PassResult, Pipeline, Rules, analysis, eval, ir, limits,
-    pass, pipeline, preset, rules, verify,
+    pass, pipeline, preset, reflect, rules, verify,
 };
 
 /// The built-in passes.

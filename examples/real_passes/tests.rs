@@ -3,13 +3,9 @@
 use shaderpass::eval::Inputs;
 use shaderpass::pipeline::Report;
 use shaderpass::prelude::*;
-use shaderpass::testing::check_random_modules;
 use shaderpass::wgsl;
 
-use crate::coverage::Coverage;
-
 const COLOR: Io = Io::location(0);
-const ADDED: Binding = Binding { group: 3, binding: 0 };
 
 /// Verifies each pass that does not declare `changes_behavior`.
 fn run(passes: &str, source: &str) -> (Module, Report) {
@@ -31,48 +27,6 @@ const PASS_THROUGH: &str = "
     struct Varyings { @builtin(position) at: vec4f, @location(0) color: vec4f }
     @vertex fn place(@location(0) x: vec4f) -> Varyings { return Varyings(x, x / x); }
     @fragment fn paint(in: Varyings) -> @location(0) vec4f { return in.color; }";
-
-#[test]
-fn check_nan_records_the_line_of_the_first_bad_result() {
-    let source = "@fragment fn paint(@location(0) x: f32) -> @location(0) f32 {
-        let inverse = 1.0 / x;
-        let root = sqrt(vec2f(x));
-        return inverse + root.y;
-    }";
-    let (module, _) = run("check_nan", source);
-    let line = |x| Inputs::new().input(COLOR, [x]).run(&module, "paint").unwrap().buffer(ADDED);
-    assert_eq!([line(4.0), line(0.0), line(-1.0)], [0.0, 2.0, 3.0].map(|it| Some(vec![it])));
-}
-
-#[test]
-fn check_nan_leaves_the_vertex_stage_alone() {
-    let (module, _) = run("check_nan", PASS_THROUGH);
-    assert!(!module.to_string().contains("isNan"));
-}
-
-#[test]
-fn coverage_counts_each_block_and_gives_its_lines() {
-    let source = "@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {
-        var x = 0u;
-        if i == 0u {
-            x = 1u;
-        }
-    }";
-    let (module, report) = run("coverage", source);
-    let hits = Inputs::new().run(&module, "main").unwrap().buffer(ADDED);
-    assert_eq!(hits, Some(vec![4.0, 1.0, 3.0]));
-    let lines = report.result::<Coverage>().unwrap();
-    assert!(lines[0].contains(&2) && lines[1].contains(&4) && !lines[2].contains(&4), "{lines:?}");
-}
-
-#[test]
-fn immediates_come_from_a_uniform_buffer() {
-    let source = "var<immediate> tint: vec2f;
-        @fragment fn paint() -> @location(0) vec2f { return tint; }";
-    let (module, _) = run("immediates_to_uniform(at=3:0)", source);
-    let outputs = Inputs::new().buffer(ADDED, [0.25, 4.0]).run(&module, "paint").unwrap();
-    assert_eq!(outputs.output(COLOR), Some(vec![0.25, 4.0]));
-}
 
 #[test]
 fn demote_f16_takes_arithmetic_and_variables_of_the_chosen_functions() {
@@ -126,26 +80,6 @@ fn lint_derivatives_warns_only_where_a_neighbour_may_be_missing() {
     let (_, report) = run("lint_derivatives", source);
     let found: Vec<_> = report.warnings().map(|it| (it.text(), it.place().unwrap().line)).collect();
     assert_eq!(found, [("`fwidth` in non-uniform control flow", 5)]);
-}
-
-#[test]
-fn unroll_takes_nested_loops_and_says_why_it_leaves_one() {
-    let source = "@fragment fn paint(@location(0) x: f32) -> @location(0) f32 {
-        var sum = x;
-        for (var i = 0; i < 2; i++) { for (var j = 1; j <= 3; j++) { sum = sum * x + f32(i + j); } }
-        for (var i = 0; i < 4; i++) { if sum > 2.0 { break; } sum += 1.0; }
-        for (var i = 0; i < 17; i++) { sum += 1.0; }
-        return sum;
-    }";
-    let (module, report) = run("unroll", source);
-    assert_eq!(module.loops().len(), 2);
-    assert_eq!(module.to_string().matches("mul").count(), 6);
-    assert_eq!(report.remarks().map(|it| it.place().unwrap().line).collect::<Vec<_>>(), [4]);
-}
-
-#[test]
-fn unroll_keeps_what_random_modules_compute() {
-    assert!(check_random_modules("unroll", 0..6) > 0);
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub enum Format {
     Hlsl,
     /// `.sir`, the text form of the IR.
     Ir,
+    /// `.metal`, which is only written.
+    Msl,
 }
 
 impl Format {
@@ -39,6 +41,7 @@ impl Format {
             "wgsl" => Self::Wgsl,
             "spv" => Self::Spirv,
             "hlsl" => Self::Hlsl,
+            "metal" => Self::Msl,
             "sir" => Self::Ir,
             _ => return None,
         })
@@ -53,6 +56,7 @@ impl Format {
             Self::Glsl(Stage::Fragment) => "frag",
             Self::Glsl(_) => "comp",
             Self::Hlsl => "hlsl",
+            Self::Msl => "metal",
             Self::Ir => "sir",
         }
     }
@@ -65,11 +69,10 @@ impl Format {
     /// Reads and validates a shader. `name` is what messages call it.
     pub fn read(self, name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
         match self {
-            Self::Hlsl => Err(Diagnostic::new("there is no reader for `hlsl`").at(
-                Some(&Source::binary(name)),
-                Origin::Unknown,
-                "",
-            )),
+            Self::Hlsl | Self::Msl => Err(Diagnostic::new(format!(
+                "there is no reader for `{self}`"
+            ))
+            .at(Some(&Source::binary(name)), Origin::Unknown, "")),
             Self::Ir => Module::parse_named(name, &Self::decode(name, bytes)?),
             #[cfg(feature = "wgsl")]
             Self::Wgsl => crate::wgsl::read_named(name, &Self::decode(name, bytes)?),
@@ -106,12 +109,12 @@ impl Format {
 
     /// Whether there is a reader for this format.
     pub fn can_read(self) -> bool {
-        self != Self::Hlsl
+        !matches!(self, Self::Hlsl | Self::Msl)
     }
 
     /// Whether there is a writer for this format.
     pub fn can_write(self) -> bool {
-        matches!(self, Self::Hlsl | Self::Ir | Self::Spirv | Self::Wgsl)
+        !matches!(self, Self::Glsl(_)) || cfg!(feature = "glsl-out")
     }
 
     /// Writes a module with the writer's default options.
@@ -124,8 +127,18 @@ impl Format {
             Self::Spirv => crate::spirv::write(module).map(|words| crate::spirv::to_bytes(&words)),
             #[cfg(feature = "hlsl")]
             Self::Hlsl => crate::hlsl::write(module).map(String::into_bytes),
-            _ if self.can_write() => Err(self.lacks_feature()),
-            _ => Err(Diagnostic::new(format!("there is no writer for `{self}`"))),
+            #[cfg(feature = "msl")]
+            Self::Msl => crate::msl::write(module).map(String::into_bytes),
+            #[cfg(feature = "glsl-out")]
+            Self::Glsl(stage) => {
+                let options =
+                    crate::glsl::WriteOptions { stage: Some(stage), ..Default::default() };
+                Ok(crate::glsl::write_with(module, &options)?.text.into_bytes())
+            }
+            #[cfg(not(feature = "glsl-out"))]
+            Self::Glsl(_) => Err(Diagnostic::new("writing `glsl` needs the feature `glsl-out`")),
+            #[allow(unreachable_patterns, reason = "reached only where a feature is off")]
+            _ => Err(self.lacks_feature()),
         }
     }
 
@@ -141,6 +154,7 @@ impl fmt::Display for Format {
             Self::Spirv => "spirv",
             Self::Glsl(_) => "glsl",
             Self::Hlsl => "hlsl",
+            Self::Msl => "msl",
             Self::Ir => "ir",
         })
     }

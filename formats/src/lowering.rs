@@ -1,15 +1,12 @@
-//! The part of a lowering that is the same for SPIR-V and HLSL.
+//! The part of a lowering that is the same for SPIR-V, HLSL, GLSL and MSL.
 
-use std::sync::OnceLock;
-
-use shaderpass_runtime::pipeline::{BuildError, Pipeline, PipelineBuilder, Report, Validation};
-use shaderpass_runtime::{Diagnostic, Module};
+use shaderpass_runtime::pipeline::Validation;
 
 /// Declares the `WriteOptions` of a writer: the options that all such writers have, and these
 /// fields of its own, which start at their `Default`.
 macro_rules! write_options {
     ($($(#[$doc:meta])* pub $field:ident: $ty:ty,)*) => {
-        /// Options for [`write_with`](super::write_with).
+        /// Options for `write_with`.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         pub struct WriteOptions {
@@ -80,24 +77,4 @@ pub(crate) use write_options;
 /// A lowering counts as one pass.
 pub fn as_one_pass(validation: Validation) -> Validation {
     if validation == Validation::Each { Validation::Ends } else { validation }
-}
-
-/// The passes for each choice of options. The pipeline for the defaults is kept, since building one
-/// is a tenth of the work on a small shader.
-pub struct Lowering<Options> {
-    steps: fn(&Options) -> PipelineBuilder,
-    usual: OnceLock<Result<Pipeline, BuildError>>,
-}
-
-impl<Options: Default + PartialEq> Lowering<Options> {
-    pub const fn new(steps: fn(&Options) -> PipelineBuilder) -> Self {
-        Self { steps, usual: OnceLock::new() }
-    }
-
-    pub fn run(&self, module: Module, options: &Options) -> Result<(Module, Report), Diagnostic> {
-        let build = || (self.steps)(options).build();
-        let pipeline =
-            if *options == Options::default() { self.usual.get_or_init(build) } else { &build() };
-        Ok(pipeline.as_ref().map_err(BuildError::clone)?.transform(module)?)
-    }
 }

@@ -9,11 +9,7 @@
 //! ```
 
 pub use naga;
-use shaderpass_passes::{
-    AlignUniformBuffers, MergeComponents, SeparateBindings, SpecializePointerArguments,
-};
-use shaderpass_runtime::ir::{AddressSpace, Capabilities, Capability, Origin};
-use shaderpass_runtime::{Diagnostic, Module, Pipeline};
+use shaderpass_runtime::{Diagnostic, Module};
 
 use crate::via_naga;
 
@@ -34,26 +30,5 @@ pub fn import(module: &naga::Module) -> Result<Module, Diagnostic> {
 /// naga cannot hold input and output variables, so export before `shader_io_spirv`. Nor can it hold
 /// two resources at one binding: run `separate_bindings` first, which says where it moves them.
 pub fn export(module: &Module) -> Result<naga::Module, Diagnostic> {
-    module.validate_with(Capabilities::of(&[Capability::ModuleScopeLets])).map_err(|fault| {
-        fault.note("naga takes valid IR, without the variables that `shader_io_spirv` makes")
-    })?;
-    let is_refused = |param| {
-        module
-            .target(param)
-            .is_some_and(|to| !matches!(to.space, AddressSpace::Function | AddressSpace::Private))
-    };
-    let mut steps = Pipeline::builder()
-        .pass(SeparateBindings::new())
-        .pass(MergeComponents::new())
-        .pass(AlignUniformBuffers::new());
-    if module.functions().into_iter().flat_map(|function| module.params(function)).any(is_refused) {
-        steps = steps.pass(SpecializePointerArguments::new());
-    }
-    let (module, report) = steps.build()?.transform(module.clone())?;
-    if let Some(shared) = report.result::<SeparateBindings>().and_then(|moved| moved.first()) {
-        let message = format!("naga cannot hold two resources at the binding {}", shared.from);
-        let fault = Diagnostic::new(message).at(module.source(), Origin::Unknown, "");
-        return Err(fault.note("run `separate_bindings` first"));
-    }
-    via_naga::guarded(module.source(), module.inst_count(), || via_naga::export(&module))
+    Ok(via_naga::lower_and_export(module)?.0)
 }

@@ -3,3 +3,4 @@
 pub use crate::arithmetic::{Datum, binary, compute, convert, unary};
 pub use crate::ir::instructions::columns::{Combiner, Convergence, Dialect, Family, Participants};
 pub use crate::ir::instructions::signature::{Bound, Class, Pattern, Signature};
+pub use crate::printf::format_message;

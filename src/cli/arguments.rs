@@ -19,6 +19,9 @@ Examples:
   shaderpass run shaders/ -p optimize --verify --to hlsl --out-dir build/
   shaderpass run lit.frag -D SHADOWS -D LIGHTS=4 -I include/ -o lit.spv
   shaderpass run lit.spv -p optimize --keep-overrides --debug-lines -o fast.spv
+  shaderpass run lit.spv -p port_to_webgpu --minify -o lit.wgsl
+  shaderpass run scene.wgsl --entry paint --glsl-version 300es -o paint.frag
+  shaderpass reflect lit.spv
   shaderpass check shaders/
   shaderpass explain shader_io_spirv";
 
@@ -33,6 +36,11 @@ Examples:
   shaderpass eval blur.wgsl --buffer 0:0=1,2,3,4 --workgroups 2
   shaderpass eval scene.wgsl --entry paint --input 0=0.5,0.25 --input position=10.5,3.5,0,1
   shaderpass eval scene.wgsl --entry paint --seed 3 -p my_pass";
+
+const DECODE_EXAMPLES: &str = "\
+Examples:
+  shaderpass run blur.comp -p printf_to_buffer --results key.json -o blur.spv
+  shaderpass decode key.json buffer.bin";
 
 const REDUCE_EXAMPLES: &str = "\
 Examples:
@@ -61,6 +69,11 @@ pub enum Command {
     /// Shrinks a shader on which a pipeline fails or changes the results, and writes a reproducer
     #[command(after_help = REDUCE_EXAMPLES)]
     Reduce(Box<Reduce>),
+    /// Prints a shader's entry points, resources, struct layouts and overrides as JSON
+    Reflect(Reflect),
+    /// Shows what check_nan, count_coverage or printf_to_buffer had a shader write to its buffer
+    #[command(after_help = DECODE_EXAMPLES)]
+    Decode(Decode),
     /// Lists the passes and presets
     List {
         /// Give all that they declare, as JSON
@@ -100,6 +113,15 @@ pub struct Run {
     /// Replace an override, by its name or its id, with a number, true or false
     #[arg(long = "override", value_name = "NAME=VALUE", value_parser = assignment)]
     pub overrides: Vec<(String, f64)>,
+    /// Negate the y of the position
+    #[arg(long)]
+    pub flip_y: bool,
+    /// Write the shortest WGSL with the same interface
+    #[arg(long)]
+    pub minify: bool,
+    /// The version of the GLSL that is written: 300es for WebGL 2, 320es, or 330 to 460 [default: 310es]
+    #[arg(long, value_name = "VERSION")]
+    pub glsl_version: Option<String>,
     /// Write what each pass returned, counted and said to this file
     #[arg(long, value_name = "FILE.json")]
     pub results: Option<PathBuf>,
@@ -122,7 +144,7 @@ pub struct Run {
 
     #[command(flatten)]
     pub passes: Passes,
-    #[command(flatten, next_help_heading = "SPIR-V and HLSL output")]
+    #[command(flatten, next_help_heading = "SPIR-V, HLSL, MSL and GLSL output")]
     pub safety: SafetyFlags,
     #[command(flatten, next_help_heading = "SPIR-V output")]
     pub spirv: SpirvFlags,
@@ -252,6 +274,36 @@ pub struct Eval {
 }
 
 #[derive(Args)]
+pub struct Reflect {
+    /// The shader, or - for standard input
+    #[arg(value_name = "INPUT")]
+    pub shader: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// The passes to run first
+    #[arg(short, long)]
+    pub pipeline: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Decode {
+    /// What --results wrote when the pass ran
+    #[arg(value_name = "RESULTS.json")]
+    pub results: PathBuf,
+    /// The bytes of the buffer after the shader ran, or - for standard input
+    pub buffer: PathBuf,
+    /// The pass whose buffer it is, if several ran
+    #[arg(long, value_parser = super::decode::PASSES)]
+    pub pass: Option<String>,
+    /// The shader whose buffer it is, if the results are of several
+    #[arg(long, value_name = "NAME")]
+    pub input: Option<String>,
+    /// Start each printed message with the place of its call
+    #[arg(long)]
+    pub places: bool,
+}
+
+#[derive(Args)]
 pub struct Reduce {
     /// The shader, or a reproducer
     pub input: PathBuf,
@@ -292,9 +344,6 @@ pub struct HlslFlags {
 
 #[derive(Args, Default, PartialEq)]
 pub struct SpirvFlags {
-    /// Negate the y of the position
-    #[arg(long)]
-    pub flip_y: bool,
     /// Give vertex entry points a point size of 1.0
     #[arg(long)]
     pub point_size: bool,
@@ -388,6 +437,10 @@ pub enum OutputFormat {
     #[value(alias = "spv")]
     Spirv,
     Hlsl,
+    #[value(alias = "metal")]
+    Msl,
+    /// GLSL, with the stage of the output's extension or of the entry point
+    Glsl,
     #[value(alias = "sir")]
     Ir,
 }

@@ -1,34 +1,26 @@
 //! `shaderpass eval`.
 
 use super::arguments::Eval;
-use super::input::Reader;
 use super::messages::Warnings;
-use super::{Failure, files, trace};
+use super::{Failure, files, input};
+use crate::Module;
 use crate::eval::Inputs;
 use crate::ir::{Binding, Builtin, Io};
-use crate::pipeline::PipelineBuilder;
-use crate::{Module, Pipeline};
 
 pub fn run(arguments: &Eval) -> Result<(), Failure> {
-    let steps = arguments.pipeline.iter().fold(Pipeline::builder(), PipelineBuilder::pass);
-    let (pipeline, inputs) = (steps.build().map_err(Failure::usage)?, inputs(arguments)?);
-    let reader = Reader::for_one(&arguments.reading, &arguments.shader)?;
-    let input = reader.open(&arguments.shader)?;
+    let (inputs, name) = (inputs(arguments)?, input::name_of(&arguments.shader));
     let warnings = Warnings::new(arguments.reading.deny_warnings);
-    let (module, diagnostics) = input.parse()?;
-    warnings.add_diagnostics(&diagnostics);
-    let (module, _) = pipeline
-        .transform_with_hook(module, |event, _| trace::print_remarks(event, &warnings))
-        .map_err(Failure::failed)?;
+    let module =
+        input::transformed(&arguments.shader, &arguments.reading, &arguments.pipeline, &warnings)?;
     let entry = match &arguments.entry {
         Some(name) => name.clone(),
-        None => only_entry_point(&input.name, &module)?,
+        None => only_entry_point(&name, &module)?,
     };
     let outputs = inputs.run(&module, &entry).map_err(Failure::failed)?;
     if outputs.went_out_of_range() {
         warnings.add("an index was out of range, and was clamped");
     }
-    warnings.check(&input.name)?;
+    warnings.check(&name)?;
     files::print(outputs.to_string().as_bytes())
 }
 

@@ -6,9 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::arguments::{InputFormat, Reading};
 use super::includes::IncludedFiles;
+use super::messages::Warnings;
+use super::trace::print_remarks;
 use super::{Failure, files};
 use crate::ir::Stage;
-use crate::{Diagnostic, Format, Includes, Module, ReadOptions};
+use crate::pipeline::PipelineBuilder;
+use crate::{Diagnostic, Format, Includes, Module, Pipeline, ReadOptions};
 
 /// Reads the inputs of one command, as its flags say.
 pub struct Reader {
@@ -68,6 +71,21 @@ impl Reader {
     pub fn has_included(&self, path: &Path) -> bool {
         locked(&self.included).contains(&files::resolve(path))
     }
+}
+
+/// The one shader of a command, after its pipeline.
+pub fn transformed(
+    path: &Path,
+    flags: &Reading,
+    pipeline: &[String],
+    warnings: &Warnings,
+) -> Result<Module, Failure> {
+    let steps = pipeline.iter().fold(Pipeline::builder(), PipelineBuilder::pass);
+    let pipeline = steps.build().map_err(Failure::usage)?;
+    let (module, diagnostics) = Reader::for_one(flags, path)?.open(path)?.parse()?;
+    warnings.add_diagnostics(&diagnostics);
+    let outcome = pipeline.transform_with_hook(module, |event, _| print_remarks(event, warnings));
+    Ok(outcome.map_err(Failure::failed)?.0)
 }
 
 /// A module, and the reader's warnings.

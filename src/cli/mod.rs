@@ -12,6 +12,7 @@ mod arguments;
 mod batch;
 mod catalog;
 mod check;
+mod decode;
 mod eval;
 mod files;
 mod html;
@@ -22,6 +23,7 @@ mod panics;
 mod parallel;
 mod plan;
 mod reduce;
+mod reflect;
 mod reproducer;
 mod results;
 mod run;
@@ -47,6 +49,8 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Reduce(arguments) => reduce::run(&arguments),
+        Command::Reflect(arguments) => reflect::run(&arguments),
+        Command::Decode(arguments) => decode::run(&arguments),
         Command::List { json } => files::print(catalog::list(json).as_bytes()),
         Command::Explain { pass } => files::print(catalog::explain(&pass)?.as_bytes()),
     });

@@ -53,8 +53,13 @@ pub fn make(arguments: &Run, to: Format, out_dir: &Path) -> Result<Plan, Failure
     let places = SourcePlaces::of(&arguments.inputs, &resolved);
     let mut outputs = Vec::new();
     for (name, keeps) in names {
-        let is_marked =
-            matches!(to, Format::Wgsl | Format::Ir) && places.has(&resolved.join(&name));
+        let is_marked = to.can_read() && to != Format::Spirv && places.has(&resolved.join(&name));
+        if is_marked && matches!(to, Format::Glsl(_)) {
+            // GLSL ES must start with its version, and so not with the comment.
+            return Err(Failure::usage(
+                "GLSL is not written among sources; give another --out-dir",
+            ));
+        }
         outputs.push(Output {
             path: out_dir.join(name),
             was_renamed: keeps != Keeps::Stem,
@@ -146,7 +151,8 @@ fn output_name(found: &Found, keeps: Keeps, shared: usize, to: Format) -> PathBu
         Keeps::Stem | Keeps::Extension => found.relative.clone(),
         Keeps::Folders => found.resolved.components().skip(shared).filter(is_normal).collect(),
     };
-    stem.with_added_extension(to.extension())
+    // The stage of a result is not known before its source is read.
+    stem.with_added_extension(if matches!(to, Format::Glsl(_)) { "glsl" } else { to.extension() })
 }
 
 fn shared_folders(found: &[Found]) -> usize {

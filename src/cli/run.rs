@@ -225,15 +225,19 @@ fn refuse_overwriting(input: &Path, arguments: &Run) -> Result<(), Failure> {
     Ok(())
 }
 
+/// For `--to glsl`, the stage is a stand-in: the entry point decides it.
 fn output_format(Run { output, to, .. }: &Run) -> Result<Format, Failure> {
     let unknown = |path: &Path| {
-        let known = "only .wgsl, .spv, .hlsl and .sir are written; give --to to use another name";
+        let known = "only .wgsl, .spv, .hlsl, .metal, .vert, .frag, .comp and .sir are written; \
+            give --to to use another name";
         Failure::usage(format!("cannot write {}: {known}", path.display()))
     };
     match (to, output.as_deref().filter(|path| !files::is_standard_stream(path))) {
         (Some(OutputFormat::Wgsl), _) => Ok(Format::Wgsl),
         (Some(OutputFormat::Spirv), _) => Ok(Format::Spirv),
         (Some(OutputFormat::Hlsl), _) => Ok(Format::Hlsl),
+        (Some(OutputFormat::Msl), _) => Ok(Format::Msl),
+        (Some(OutputFormat::Glsl), _) => Ok(Format::Glsl(crate::ir::Stage::Compute)),
         (Some(OutputFormat::Ir), _) | (None, None) => Ok(Format::Ir),
         (None, Some(path)) => {
             Format::from_path(path).filter(|it| it.can_write()).ok_or_else(|| unknown(path))

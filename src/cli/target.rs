@@ -21,18 +21,26 @@ pub struct Written {
 
 /// Refuses flags that the format would ignore.
 pub fn check_flags(arguments: &Run, format: Format) -> Result<(), Failure> {
-    for (is_given, kind, formats) in [
-        (arguments.spirv != Default::default(), "SPIR-V", &[Format::Spirv][..]),
-        (arguments.hlsl != Default::default(), "HLSL", &[Format::Hlsl]),
-        (arguments.safety != Default::default(), "safety", &[Format::Spirv, Format::Hlsl]),
+    for (is_given, flags, formats) in [
+        (arguments.spirv != Default::default(), "the SPIR-V options do", "spirv"),
+        (arguments.hlsl != Default::default(), "the HLSL options do", "hlsl"),
+        (arguments.safety != Default::default(), "the safety options do", "spirv hlsl msl glsl"),
+        (arguments.flip_y, "--flip-y does", "spirv wgsl msl glsl"),
+        (arguments.minify, "--minify does", "wgsl"),
+        (arguments.glsl_version.is_some(), "--glsl-version does", "glsl"),
     ] {
-        if is_given && !formats.contains(&format) {
-            let formats: Vec<_> = formats.iter().map(|format| format!("--to {format}")).collect();
+        if is_given && !formats.split(' ').any(|name| name == format.to_string()) {
+            let cure = formats.replace(' ', " or --to ");
             return Err(Failure::usage(format!(
-                "the {kind} options do not apply to `{format}`; give {}",
-                formats.join(" or ")
+                "{flags} not apply to `{format}`; give --to {cure}"
             )));
         }
+    }
+    #[cfg(feature = "glsl-out")]
+    if let Some(Err(error)) =
+        arguments.glsl_version.as_deref().map(str::parse::<crate::glsl::Version>)
+    {
+        return Err(Failure::usage(format!("--glsl-version: {error}")));
     }
     let names: Vec<_> = arguments.overrides.iter().map(|(name, _)| name).collect();
     match names.iter().enumerate().find(|(index, name)| names[..*index].contains(name)) {
@@ -41,8 +49,8 @@ pub fn check_flags(arguments: &Run, format: Format) -> Result<(), Failure> {
     }
 }
 
-/// The options that SPIR-V and HLSL share.
-#[cfg(any(feature = "hlsl", feature = "spirv"))]
+/// The options that SPIR-V, HLSL, MSL and GLSL share.
+#[cfg(any(feature = "glsl-out", feature = "hlsl", feature = "msl", feature = "spirv"))]
 macro_rules! shared_options {
     ($format:ident, $target:ident) => {{
         let (mut options, safety) =
@@ -64,6 +72,9 @@ pub struct Target<'a> {
     validation: Validation,
     /// Whether the pipeline optimizes, so that what `--override` makes dead should go too.
     folds_overrides: bool,
+    /// Whether the pipeline promises WGSL that a browser accepts.
+    #[cfg(feature = "wgsl")]
+    is_for_browsers: bool,
 }
 
 impl<'a> Target<'a> {
@@ -71,7 +82,14 @@ impl<'a> Target<'a> {
         let optimizes = recipe.pipeline.has_pass::<FoldConstants>()
             && recipe.pipeline.has_pass::<EliminateDeadCode>();
         let folds_overrides = optimizes && !arguments.overrides.is_empty();
-        Self { arguments, format, validation: recipe.validation, folds_overrides }
+        Self {
+            arguments,
+            format,
+            validation: recipe.validation,
+            folds_overrides,
+            #[cfg(feature = "wgsl")]
+            is_for_browsers: recipe.pipeline.has_pass::<crate::passes::RequireWebgpu>(),
+        }
     }
 
     pub fn lowering(&self) -> PipelineBuilder {
@@ -115,7 +133,7 @@ impl<'a> Target<'a> {
     pub fn note_on_frozen_constants(&self, source: Language, module: &Module) -> Option<String> {
         let cure = match self.format {
             Format::Spirv if !self.arguments.spirv.keep_overrides => "--keep-overrides keeps them",
-            Format::Hlsl => "--override gives them other values",
+            Format::Hlsl | Format::Msl | Format::Glsl(_) => "--override gives them other values",
             _ => return None,
         };
         if source == Language::Known(Format::Wgsl) {
@@ -153,15 +171,65 @@ impl<'a> Target<'a> {
             #[cfg(feature = "hlsl")]
             Format::Hlsl => write_hlsl(module, &self.hlsl_options()),
             #[cfg(feature = "wgsl")]
-            Format::Wgsl => write_wgsl(variant(module)?),
+            Format::Wgsl => self.write_wgsl(variant(module)?),
+            #[cfg(feature = "msl")]
+            Format::Msl => self.write_msl(&module),
+            #[cfg(feature = "glsl-out")]
+            Format::Glsl(_) => self.write_glsl(&module),
             format => Ok(Written { bytes: format.write(&variant(module)?)?, notes: Vec::new() }),
         }
+    }
+
+    #[cfg(feature = "wgsl")]
+    fn write_wgsl(&self, module: Module) -> Result<Written, Diagnostic> {
+        let mut options = crate::wgsl::WriteOptions::default();
+        (options.minify, options.flip_y) = (self.arguments.minify, self.arguments.flip_y);
+        let output = crate::wgsl::write_owned(module, &options)?;
+        if self.is_for_browsers {
+            let note = "a browser would refuse the ported shader, so it is not written";
+            crate::wgsl::check("<ported>", &output.text).map_err(|error| error.note(note))?;
+        }
+        let notes = output.moved.iter().map(ToString::to_string).collect();
+        Ok(Written { bytes: output.text.into_bytes(), notes })
+    }
+
+    #[cfg(feature = "msl")]
+    fn write_msl(&self, module: &Module) -> Result<Written, Diagnostic> {
+        let mut options = shared_options!(msl, self);
+        options.flip_y = self.arguments.flip_y;
+        let output = crate::msl::write_with(module, &options)?;
+        let mut notes: Vec<_> = output.slots.iter().map(ToString::to_string).collect();
+        for (name, written) in output.entry_points.iter().filter(|(name, written)| name != written)
+        {
+            notes.push(format!("the entry point `{name}` is `{written}` in MSL"));
+        }
+        Ok(Written { bytes: output.text.into_bytes(), notes })
+    }
+
+    #[cfg(feature = "glsl-out")]
+    fn write_glsl(&self, module: &Module) -> Result<Written, Diagnostic> {
+        let mut options = shared_options!(glsl, self);
+        options.flip_y = self.arguments.flip_y;
+        if let Some(version) = &self.arguments.glsl_version {
+            options.version = version.parse()?;
+        }
+        if let Some(Format::Glsl(stage)) =
+            self.arguments.output.as_deref().and_then(Format::from_path)
+        {
+            options.stage = Some(stage);
+        }
+        let output = crate::glsl::write_with(module, &options)?;
+        let mut notes: Vec<_> = output.slots.iter().map(ToString::to_string).collect();
+        notes.extend(
+            output.first_instance.map(|name| format!("set `{name}` to the first instance")),
+        );
+        Ok(Written { bytes: output.text.into_bytes(), notes })
     }
 
     #[cfg(feature = "spirv")]
     fn spirv_options(&self) -> crate::spirv::WriteOptions {
         let (mut options, flags) = (shared_options!(spirv, self), &self.arguments.spirv);
-        options.flip_y = flags.flip_y;
+        options.flip_y = self.arguments.flip_y;
         options.point_size = flags.point_size;
         options.clamp_frag_depth = flags.clamp_frag_depth;
         options.debug_names = flags.debug_names;
@@ -193,13 +261,6 @@ fn write_spirv(
     };
     let notes = remarks.iter().map(ToString::to_string).collect();
     Ok(Written { bytes: crate::spirv::to_bytes(&words), notes })
-}
-
-#[cfg(feature = "wgsl")]
-fn write_wgsl(module: Module) -> Result<Written, Diagnostic> {
-    let output = crate::wgsl::write_owned(module, &Default::default())?;
-    let notes = output.moved.iter().map(ToString::to_string).collect();
-    Ok(Written { bytes: output.text.into_bytes(), notes })
 }
 
 #[cfg(feature = "hlsl")]

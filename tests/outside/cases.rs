@@ -27,13 +27,13 @@ fn to_wgsl(module: &Module) -> Result<String, String> {
     wgsl::write(module).map_err(|error| error.to_string())
 }
 
-fn expected_words(case: &Shader) -> Option<Vec<u32>> {
+pub fn expected_words(case: &Shader) -> Option<Vec<u32>> {
     let line = case.text().lines().find_map(|line| line.strip_prefix("// expect:"))?;
     Some(line.split_whitespace().map(|word| word.parse().unwrap()).collect())
 }
 
 /// Runs a check on each case that is wanted and has an `// expect:` line, with those words.
-fn check_expectations(
+pub fn check_expectations(
     route: &str,
     is_wanted: impl Fn(&Shader) -> bool,
     check: impl Fn(&Shader, &[u32]) -> Result<(), String> + Sync,
@@ -45,7 +45,7 @@ fn check_expectations(
     assert!(checked.len() >= 11);
 }
 
-fn check_words(computed: &[u32], expected: &[u32]) -> Result<(), String> {
+pub fn check_words(computed: &[u32], expected: &[u32]) -> Result<(), String> {
     if computed.starts_with(expected) {
         return Ok(());
     }

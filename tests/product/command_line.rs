@@ -112,7 +112,7 @@ fn spirv_is_the_same_on_every_run_and_follows_its_flags() {
         &["lowering: select_entry_point, "],
     );
     assert_has(
-        sandbox.expect(2, "run scene.wgsl --flip-y -o out.wgsl").stderr,
+        sandbox.expect(2, "run scene.wgsl --point-size -o out.wgsl").stderr,
         &["do not apply to `wgsl`"],
     );
 }

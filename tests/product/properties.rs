@@ -23,6 +23,11 @@ const ALONE: &[&str] = &[
     "forward_stores",
     "eliminate_common_subexpressions",
     "inline_functions",
+    "unroll_loops",
+    "simplify_for_naga",
+    "check_nan, count_coverage, printf_to_buffer",
+    "port_to_webgpu",
+    "specialize_pointer_arguments, split_buffer_accesses, address_buffers_by_byte, address_buffers_by_word",
     "remap_bindings(map={0:0=2:5})",
     "select_entry_point(name=paint)",
 ];
@@ -62,10 +67,10 @@ fn each_lowering_keeps_results() {
 
 #[test]
 fn those_tests_leave_out_no_built_in_pass() {
-    let steps = ALONE.iter().fold(Pipeline::builder().pass(FIVE), |all, &pass| all.pass(pass));
+    let others = ALONE.iter().chain([&FIVE]).map(|&pass| Pipeline::builder().pass(pass));
     let all = lowerings()
         .into_iter()
-        .chain([steps])
+        .chain(others)
         .map(|steps| steps.build().unwrap().run(&mut random_module(0)).unwrap());
     let run = BTreeSet::from_iter(
         all.flat_map(|report| Vec::from_iter(report.passes().iter().map(|it| it.info.name()))),

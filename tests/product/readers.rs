@@ -16,7 +16,6 @@ fn what_is_left_out_is_refused_by_name() {
         ),
         ("enable wgpu_ray_tracing_pipeline; @ray_generation fn main() {}", "ray-tracing pipelines"),
         ("enable wgpu_cooperative_matrix; fn f() { var m: coop_mat8x8<f32, A>; }", "cooperative matrices"),
-        ("enable wgpu_debug_printf; fn f() { debugPrintf(\"x\"); }", "`debugPrintf`"),
     ] {
         assert_has(wgsl::read_named("new.wgsl", source).unwrap_err(), &[&format!("shaderpass does not support {name}"), "new.wgsl"]);
     }

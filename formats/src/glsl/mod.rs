@@ -1,9 +1,15 @@
-//! GLSL for Vulkan, desktop and ES: vertex, fragment and compute shaders.
+//! GLSL: vertex, fragment and compute shaders. It is read as Vulkan has it, and with the feature
+//! `glsl-out` it is written for OpenGL, OpenGL ES and WebGL 2.
 
 mod read;
+#[cfg(feature = "glsl-out")]
+mod write;
 
 use shaderpass_runtime::ir::Stage;
 use shaderpass_runtime::{Diagnostic, Module};
+
+#[cfg(feature = "glsl-out")]
+pub use write::{Output, Version, WriteOptions, write_with};
 
 use crate::ReadOptions;
 

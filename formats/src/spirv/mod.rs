@@ -22,3 +22,6 @@ pub use write::{write, write_owned, write_with};
 pub fn to_bytes(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
+
+/// The only instruction of the set `NonSemantic.DebugPrintf`.
+const DEBUG_PRINTF: u32 = 1;

@@ -1,18 +1,53 @@
 //! The way between naga's IR and ours.
 
 mod export;
+#[cfg(feature = "naga31")]
 mod import;
+#[cfg(any(feature = "glsl-out", feature = "msl"))]
+pub mod printing;
+#[cfg(any(feature = "glsl-out", feature = "msl"))]
+pub mod slots;
+#[cfg_attr(not(feature = "naga31"), allow(dead_code, reason = "some serve only the import"))]
 pub mod tables;
 
 use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use export::export;
+#[cfg(feature = "naga31")]
 pub use import::import;
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{ModuleInfo, ValidationFlags, Validator};
+use shaderpass_passes::{
+    AlignUniformBuffers, MergeComponents, SeparateBindings, SpecializePointerArguments,
+};
 use shaderpass_runtime::__private::panic_message;
-use shaderpass_runtime::Diagnostic;
-use shaderpass_runtime::ir::{Origin, Source};
+use shaderpass_runtime::ir::{AddressSpace, Capabilities, Capability, Origin, Source};
+use shaderpass_runtime::{Diagnostic, Module, Pipeline};
+
+/// A module that naga's validator has accepted, and what that found out.
+pub fn lower_and_export(module: &Module) -> Result<(naga::Module, ModuleInfo), Diagnostic> {
+    module.validate_with(Capabilities::of(&[Capability::ModuleScopeLets])).map_err(|fault| {
+        fault.note("naga takes valid IR, without the variables that `shader_io_spirv` makes")
+    })?;
+    let is_refused = |param| {
+        module
+            .target(param)
+            .is_some_and(|to| !matches!(to.space, AddressSpace::Function | AddressSpace::Private))
+    };
+    let mut steps = Pipeline::builder()
+        .pass(SeparateBindings::new())
+        .pass(MergeComponents::new())
+        .pass(AlignUniformBuffers::new());
+    if module.functions().into_iter().flat_map(|function| module.params(function)).any(is_refused) {
+        steps = steps.pass(SpecializePointerArguments::new());
+    }
+    let (module, report) = steps.build()?.transform(module.clone())?;
+    if let Some(shared) = report.result::<SeparateBindings>().and_then(|moved| moved.first()) {
+        let message = format!("naga cannot hold two resources at the binding {}", shared.from);
+        let fault = Diagnostic::new(message).at(module.source(), Origin::Unknown, "");
+        return Err(fault.note("run `separate_bindings` first"));
+    }
+    guarded(module.source(), module.inst_count(), || export::export(&module))
+}
 
 pub fn origin(span: naga::Span) -> Origin {
     span.to_range().map_or(Origin::Unknown, |bytes| Origin::Shader {
@@ -42,10 +77,11 @@ pub fn guarded<T>(
 }
 
 /// Runs naga's validator, allowing all that it knows.
-pub fn validate(module: &naga::Module, source: Option<&Source>) -> Result<(), Diagnostic> {
-    let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module)
-    else {
-        return Ok(());
+pub fn validate(module: &naga::Module, source: Option<&Source>) -> Result<ModuleInfo, Diagnostic> {
+    let mut validator = Validator::new(ValidationFlags::all(), naga::valid::Capabilities::all());
+    let error = match validator.validate(module) {
+        Ok(info) => return Ok(info),
+        Err(error) => error,
     };
     let lacks_return = |cause: &str| cause.starts_with("The `return` expression None");
     let causes =

@@ -10,6 +10,7 @@
 //! # Ok::<(), shaderpass_runtime::Diagnostic>(())
 //! ```
 
+mod minify;
 mod read;
 mod write;
 

@@ -77,7 +77,7 @@ impl<'a> Liveness<'a> {
                 if is_interface(module, root) { None } else { var }
             }
             Op::Let if keeps_resources && is_mention(module, inst) => None,
-            Op::Discard => None,
+            Op::Discard | Op::DebugPrintf(_) => None,
             Op::Builtin(function) if function.effects() == Effects::Writes => None,
             _ => return,
         };

@@ -10,6 +10,7 @@ pub mod interface;
 mod liveness;
 mod memory;
 mod overwritten_stores;
+pub mod unroll_loops;
 
 use shaderpass::prelude::*;
 

@@ -141,7 +141,7 @@ impl Links {
                 }
             }
             (Op::Call(callee), _) => self.add_call(module, inst, callee),
-            (Op::Discard, _) => self.outputs.push(this),
+            (Op::Discard | Op::DebugPrintf(_), _) => self.outputs.push(this),
             (Op::Return, _) => {
                 self.link(Need::Running(function), this);
                 for &value in operands {

@@ -6,6 +6,7 @@ use super::inputs::buffer_type;
 use super::invocation::Invocation;
 use super::memory::{Region, WORKGROUP};
 use super::outputs::Buffer;
+use super::outputs::Printed;
 use super::program::LARGEST_REGION;
 use super::stage_io::Seat;
 use super::textures::Texel;
@@ -27,6 +28,7 @@ pub struct Machine<'a, 'm> {
     pub texels: BTreeMap<Texel, Datum>,
     /// Each index that was out of range, with the length that it exceeded.
     pub strays: BTreeSet<(u32, u32)>,
+    pub printed: Vec<Printed>,
     pub steps: u64,
     pub workgroup_size: [u32; 3],
 }
@@ -41,6 +43,7 @@ pub fn execute<'m>(program: &Program<'m>, inputs: &Inputs) -> Result<Outputs<'m>
         regions: vec![Region::default()],
         texels: BTreeMap::new(),
         strays: BTreeSet::new(),
+        printed: Vec::new(),
         steps: 0,
         workgroup_size: [1; 3],
     };
@@ -70,6 +73,7 @@ pub fn execute<'m>(program: &Program<'m>, inputs: &Inputs) -> Result<Outputs<'m>
     outputs.texels =
         machine.texels.iter().map(|(&texel, datum)| (texel, datum.flatten())).collect();
     (outputs.strays, outputs.steps) = (machine.strays, machine.steps);
+    outputs.printed = machine.printed;
     Ok(outputs)
 }
 

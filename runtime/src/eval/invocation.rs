@@ -125,6 +125,14 @@ impl Machine<'_, '_> {
                 own.is_helper = true;
                 return Ok(None);
             }
+            (Op::DebugPrintf(format), _) => {
+                // A message is kept, and so costs more than a step.
+                self.spend(64)?;
+                if !own.is_helper {
+                    self.printed.push((format, args.iter().map(Datum::flatten).collect()));
+                }
+                return Ok(None);
+            }
             (Op::Access, _) => self.access(module.ty(operands[0]), args),
             (Op::AtByte, _) => {
                 Some(Datum::Place(Place { offset: args[1].int() as u32, ..args[0].place() }))

@@ -6,7 +6,11 @@ use std::fmt::{self, Write};
 use super::stage_io::Port;
 use super::textures::Texel;
 use super::{Resource, layout};
-use crate::ir::{Binding, Io, Literal, Module, Scalar, Type, TypeKind, Value};
+use crate::ir::{Binding, Io, Literal, Module, PrintfFormat, Scalar, Type, TypeKind, Value};
+use crate::printf::format_message;
+
+/// One run of a `debugPrintf`: its format, and the lanes of each argument.
+pub(crate) type Printed = (PrintfFormat, Vec<Vec<Literal>>);
 
 /// One buffer after a run.
 pub(crate) struct Buffer {
@@ -115,6 +119,7 @@ pub struct Outputs<'m> {
     pub(crate) inputs: Vec<(Port, Vec<Literal>)>,
     pub(crate) overrides: Vec<(Value, Literal)>,
     pub(crate) strays: BTreeSet<(u32, u32)>,
+    pub(crate) printed: Vec<Printed>,
     pub(crate) steps: u64,
 }
 
@@ -129,6 +134,7 @@ impl<'m> Outputs<'m> {
             inputs: Vec::new(),
             overrides: Vec::new(),
             strays: BTreeSet::new(),
+            printed: Vec::new(),
             steps: 0,
         }
     }
@@ -174,6 +180,13 @@ impl<'m> Outputs<'m> {
         !self.strays.is_empty()
     }
 
+    /// What `debugPrintf` printed, in the order of the run.
+    pub fn messages(&self) -> Vec<String> {
+        let text =
+            |(format, args): &Printed| format_message(self.module.printf_format(*format), args);
+        self.printed.iter().map(text).collect()
+    }
+
     pub(crate) fn texel_name(
         &self,
         Texel { resource, element, coords: [x, y, z], layer }: Texel,
@@ -195,6 +208,9 @@ impl<'m> Outputs<'m> {
 impl fmt::Display for Outputs<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let module = self.module;
+        for message in self.messages() {
+            writeln!(f, "{}", message.strip_suffix('\n').unwrap_or(&message))?;
+        }
         match &self.values {
             Some(values) => {
                 for (port, lanes) in values {

@@ -16,6 +16,7 @@ pub use editing::edit::Position;
 pub use instructions::builtin_fn::BuiltinFn;
 pub use instructions::capability::{Capabilities, Capability};
 pub use instructions::op::{BinaryOp, Effects, Lanes, Op, UnaryOp};
+pub use instructions::printf::PrintfFormat;
 pub use instructions::views::{
     Access, Binary, Bitcast, BuiltinCall, Call, Construct, Convert, Discard, If, Let, Load, Loop,
     Override, Return, Store, Switch, Swizzle, Unary, Var, View,

@@ -106,6 +106,9 @@ impl Copier<'_> {
             if let Op::Call(callee) = &mut inst.op {
                 *callee = self.known.functions[callee];
             }
+            if let Op::DebugPrintf(format) = &mut inst.op {
+                *format = self.to.add_printf_format(self.from.printf_format(*format));
+            }
             if let Some(result) = &mut inst.result {
                 result.ty = self.ty(result.ty);
             }

@@ -28,10 +28,11 @@ impl<T> NotSerialized for Returned<T> {}
 
 #[cfg(feature = "serde")]
 mod serializing {
-    use serde_core::ser::{Serialize, SerializeStruct, Serializer};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Returned, ToJson};
-    use crate::ir::{Binding, Place};
+    use crate::ir::{Binding, Scalar};
 
     impl<T: Serialize + 'static> Returned<T> {
         /// Gives the JSON of a `T`, or why it has none.
@@ -48,13 +49,23 @@ mod serializing {
         }
     }
 
-    impl Serialize for Place {
+    impl<'de> Deserialize<'de> for Binding {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+        }
+    }
+
+    /// As its name in WGSL.
+    impl Serialize for Scalar {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            let mut fields = serializer.serialize_struct("Place", 3)?;
-            fields.serialize_field("file", &self.file)?;
-            fields.serialize_field("line", &self.line)?;
-            fields.serialize_field("column", &self.column)?;
-            fields.end()
+            serializer.serialize_str(self.name())
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Scalar {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let name = String::deserialize(deserializer)?;
+            Self::from_name(&name).ok_or_else(|| D::Error::custom(format!("no type is `{name}`")))
         }
     }
 }

@@ -164,6 +164,15 @@ impl<'a> Lexer<'a> {
         Ok(Name { text, number })
     }
 
+    pub fn string(&mut self) -> Parsed<Cow<'a, str>> {
+        if !self.peek_word().is_empty() || !self.rest().starts_with('"') {
+            return self.expected("a string");
+        }
+        let (text, len) = self.quoted()?;
+        self.take(len);
+        Ok(text)
+    }
+
     /// The string that is next, and its length in the text.
     fn quoted(&self) -> Parsed<(Cow<'a, str>, usize)> {
         let (mut text, mut rest) = (String::new(), &self.rest()[1..]);

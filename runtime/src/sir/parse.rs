@@ -470,6 +470,13 @@ impl<'a> Parser<'a> {
             let args = self.delimited("(", ")", |parser| parser.list_until(")", Self::value))?;
             return Ok((Op::Call(callee), args));
         }
+        if word == "debugPrintf" {
+            let (text, mut args) = (self.lexer.string()?, Vec::new());
+            while self.lexer.eat(",") {
+                args.push(self.value()?);
+            }
+            return Ok((Op::DebugPrintf(self.module.add_printf_format(&text)), args));
+        }
         if word == "swizzle" {
             let vector = self.value()?;
             self.lexer.expect(",")?;

@@ -325,6 +325,11 @@ impl Printer<'_> {
                 )
             }
             Op::Swizzle(lanes) => write!(f, " {}, {lanes}", self.values(operands)),
+            Op::DebugPrintf(format) => {
+                f.write_str(" ")?;
+                super::names::write_quoted(f, self.module.printf_format(format))?;
+                if operands.is_empty() { Ok(()) } else { write!(f, ", {}", self.values(operands)) }
+            }
             _ if operands.is_empty() => Ok(()),
             _ => write!(f, " {}", self.values(operands)),
         }

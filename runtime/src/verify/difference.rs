@@ -20,7 +20,24 @@ fn declares(module: &Module, resource: Resource) -> bool {
 
 impl Comparison<'_> {
     pub fn first_difference(&self) -> Option<String> {
-        self.in_outputs().or_else(|| self.in_buffers()).or_else(|| self.in_texels())
+        self.in_outputs()
+            .or_else(|| self.in_buffers())
+            .or_else(|| self.in_texels())
+            .or_else(|| self.in_messages())
+    }
+
+    fn in_messages(&self) -> Option<String> {
+        let (old, new) = (&self.expected.printed, &self.found.printed);
+        if old.len() != new.len() {
+            return Some(format!("it printed {} messages, and now {}", old.len(), new.len()));
+        }
+        old.iter().zip(new).find_map(|((old_format, old), (new_format, new))| {
+            let format = self.subject.before.printf_format(*old_format);
+            if format != self.subject.after.printf_format(*new_format) {
+                return Some(format!("another message stands in place of {format:?}"));
+            }
+            self.in_lanes(format_args!("{format:?}"), Some(&old.concat()), Some(&new.concat()))
+        })
     }
 
     fn in_lanes(

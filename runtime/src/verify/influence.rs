@@ -270,7 +270,7 @@ impl<'a> Influence<'a> {
                     if self.outputs.is_some() { taken } else { taken.behind(Link::Narrow, index) };
                 self.evenly(index, taken.min(self.by_what_it_skips(index)))
             }
-            Op::Discard => self.evenly(index, self.output(index, None, false)),
+            Op::Discard | Op::DebugPrintf(_) => self.evenly(index, self.output(index, None, false)),
             Op::Builtin(function) => {
                 let flow = self.effects_of(index, function);
                 self.evenly(index, flow)

@@ -42,7 +42,8 @@ impl Request<'_> {
         settings.extend(self.host.constants.iter().flat_map(|&(id, bits)| [id, bits]));
         let idle = IDLE.lock().unwrap().pop();
         let mut driver = idle.unwrap_or_else(Driver::start);
-        let message = [self.original, self.partner, code, &settings].map(to_bytes);
+        let moves = self.host.moves.as_flattened();
+        let message = [self.original, self.partner, code, &settings, moves].map(to_bytes);
         let reply = driver.ask(&message, PATIENCE)?;
         IDLE.lock().unwrap().push(driver);
         Ok(reply)
@@ -132,12 +133,14 @@ fn serve() -> ! {
     let mut output = io::stdout().lock();
     output.write_all(&[READY]).and_then(|()| output.flush()).unwrap();
     while let Ok(message) = receive(&mut io::stdin()) {
-        let [original, partner, code, settings] = [0, 1, 2, 3].map(|at| to_words(&message[at]));
+        let [original, partner, code, settings, moves] =
+            [0, 1, 2, 3, 4].map(|at| to_words(&message[at]));
         let constants = settings[2..].as_chunks().0.iter().map(|&[id, bits]| (id, bits)).collect();
-        let host = Host { constants, has_zeroed_buffers: settings[1] != 0 };
+        let moves = moves.as_chunks().0.to_vec();
+        let host = Host { constants, has_zeroed_buffers: settings[1] != 0, moves };
         let module = Declarations::read(&original, &host.constants);
         let trial = Trial::new(&module, &module.entry_points[settings[0] as usize], &host).unwrap();
-        send(&mut output, &trial.run(&code, &partner)).unwrap();
+        send(&mut output, &trial.run_with(&host.moves, &code, &partner)).unwrap();
     }
     std::process::exit(0)
 }
@@ -152,7 +155,7 @@ fn a_driver_that_dies_or_hangs_is_reported() {
     let text =
         "#version 450\nlayout(binding = 0) buffer B { uint word; }; void main() { word = 1; }";
     let code = crate::checkers::glslang_text("comp", text).unwrap();
-    let message = [&code[..], &[], &code, &[0, 0]].map(to_bytes);
+    let message = [&code[..], &[], &code, &[0, 0], &[]].map(to_bytes);
 
     let mut driver = Driver::start();
     assert_eq!(to_words(&driver.ask(&message, PATIENCE).unwrap()[0])[0], 1);

@@ -28,7 +28,13 @@ pub struct Host {
     /// The id and the bits of each specialization constant that it sets, in both modules.
     pub constants: Vec<(u32, u32)>,
     pub has_zeroed_buffers: bool,
+    /// For a ported shader alone: what it binds in another way.
+    pub moves: Vec<Move>,
 }
+
+/// The set, the binding and the element that a resource had, and its new set and binding. Push
+/// constants had the set `u32::MAX`.
+pub type Move = [u32; 5];
 
 /// How far a valid replacement with the same interface could be confirmed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +88,10 @@ fn run_both(
 ) -> Result<(Verdict, Vec<Vec<u8>>), String> {
     check_valid(original, ours)?;
     let module = Declarations::read(original, &host.constants);
-    interface::check_same_interface(&module, &Declarations::read(ours, &host.constants))?;
+    if host.moves.is_empty() {
+        interface::check_same_interface(&module, &Declarations::read(ours, &host.constants))?;
+    }
+    let as_before = &Host { moves: Vec::new(), ..host.clone() };
 
     let mut verdict = Verdict::Same;
     let mut left = Vec::new();
@@ -94,12 +103,15 @@ fn run_both(
                 continue;
             }
         };
-        let request = Request { original, entry: index, host, partner: &trial.compile_partner() };
+        let partner = &trial.compile_partner();
+        let request = Request { original, entry: index, host: as_before, partner };
         let Ok(wanted) = request.run(original) else {
             verdict = Verdict::NotRun("crash or hang the driver as they are");
             continue;
         };
-        left = request.run(ours).map_err(|what| format!("our `{}` {what}", entry.name))?;
+        left = Request { host, ..request }
+            .run(ours)
+            .map_err(|what| format!("our `{}` {what}", entry.name))?;
         let Some(found) = difference(&trial, &wanted, &left) else { continue };
         match spirv_opt_fully(original).and_then(|control| request.run(&control)) {
             // Then it is the driver that gets the original wrong.

@@ -10,11 +10,11 @@ use std::sync::Mutex;
 use ash::vk::{self, ShaderStageFlags};
 use spv::{BuiltIn, Capability, Decoration, ExecutionModel, StorageClass};
 
-use super::Host;
 use super::declarations::{Declarations, EntryPoint, Kind, Number};
 use super::layout::Slot;
 use super::made_up::{Obstacle, SIDE, Scalars, fill, four_lanes_of, make_up};
 use super::random::Random;
+use super::{Host, Move};
 use crate::checkers::glslang_text;
 use crate::lavapipe::scene::{Descriptor, Drawing, Entry, Memory, Sampling, Scene, Shape};
 
@@ -183,8 +183,39 @@ impl Trial {
         code
     }
 
+    /// [`Trial::run`], with a copy of each resource that has moved at its new place.
+    pub fn run_with(mut self, moves: &[Move], code: &[u32], partner: &[u32]) -> Vec<Vec<u8>> {
+        let descriptors = &mut self.scene.descriptors;
+        let memories = |all: &[Descriptor]| all.iter().map(|it| it.elements.len()).sum::<usize>();
+        let before = memories(descriptors);
+        for &[old_set, old_binding, element, set, binding] in moves {
+            let old =
+                descriptors.iter_mut().find(|it| (it.set, it.binding) == (old_set, old_binding));
+            let (kind, memory, sampling) = match old {
+                Some(old) if (old.set, old.binding) == (set, binding) => {
+                    if old.kind == vk::DescriptorType::INPUT_ATTACHMENT {
+                        old.kind = vk::DescriptorType::SAMPLED_IMAGE;
+                    }
+                    continue;
+                }
+                Some(old) => (old.kind, old.elements[element as usize].clone(), old.sampling),
+                None => {
+                    let mut bytes = self.scene.push_constants.clone();
+                    bytes.resize(bytes.len() + 16, 0);
+                    let memory = Memory { bytes, shape: Shape::Buffer };
+                    (vk::DescriptorType::UNIFORM_BUFFER, memory, Sampling::Nearest)
+                }
+            };
+            descriptors.push(Descriptor { set, binding, kind, elements: vec![memory], sampling });
+        }
+        let added = before..memories(descriptors);
+        let mut left = self.run(code, partner);
+        left.drain(added);
+        left
+    }
+
     /// Runs the entry point of this name in `code`, in this process.
-    pub fn run(&self, code: &[u32], partner: &[u32]) -> Vec<Vec<u8>> {
+    fn run(&self, code: &[u32], partner: &[u32]) -> Vec<Vec<u8>> {
         let shader = Entry { code, name: &self.name };
         let partner = Entry { code: partner, name: "main" };
         let (stages, vertices) = match self.model {

@@ -13,7 +13,7 @@ use crate::shaders::{
 const OWN_SHADERS: &str = "tests/outside/glsl_reader/shaders";
 
 /// Reads a file whose includes are beside it or in `folder`.
-fn read(path: &Path, text: &str, folder: Option<PathBuf>) -> Result<Module, String> {
+pub fn read(path: &Path, text: &str, folder: Option<PathBuf>) -> Result<Module, String> {
     let mut options = ReadOptions::default();
     options.includes = Some(Includes::new(move |path, from| {
         let beside = Path::new(from).with_file_name(path);
@@ -98,13 +98,12 @@ fn every_glsl_file_of_the_corpus_reads() {
 }
 
 /// What the samples use of the extensions that we refuse, and two includes that the data lacks.
-const REFUSED: [&str; 8] = [
+const REFUSED: [&str; 7] = [
     "debug_fdm.glsl",
     "generate_fdm.glsl",
     "GL_ARB_sparse_texture2",
     "GL_ARM_tensors",
     "GL_EXT_buffer_reference",
-    "GL_EXT_debug_printf",
     "GL_EXT_fragment_shading_rate",
     "GL_EXT_shader_quad_control",
 ];

@@ -148,11 +148,11 @@ fn a_shader_for_opengl_is_told_so() {
 
 #[test]
 fn an_extension_that_is_only_enabled_is_named_where_it_may_matter() {
-    let line = "#extension GL_EXT_debug_printf : enable\n";
+    let line = "#extension GL_ARB_shader_clock : enable\n";
     let (_, warnings) = read("a.frag", &format!("{line}void main() {{}}")).unwrap();
-    assert_has(&warnings[0], &["`GL_EXT_debug_printf` is not supported"]);
-    let error = read("a.frag", &format!("{line}void main() {{ debugPrintfEXT(\"hi\"); }}"));
-    assert_has(error.unwrap_err(), &["`GL_EXT_debug_printf`, which is not supported"]);
+    assert_has(&warnings[0], &["`GL_ARB_shader_clock` is not supported"]);
+    let error = read("a.frag", &format!("{line}void main() {{ clockARB(); }}"));
+    assert_has(error.unwrap_err(), &["`GL_ARB_shader_clock`, which is not supported"]);
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use shaderpass::eval::Inputs;
 use shaderpass::prelude::*;
+use shaderpass::spirv;
 use shaderpass::testing::random_module;
-use shaderpass::{ReadOptions, spirv};
 
 use super::assembler::compute;
 use super::read;
@@ -134,18 +134,6 @@ fn a_line_is_the_place_of_what_follows_it() {
     let module = read(&words).unwrap();
     let place = module.place(module.find_all::<Store>()[0].inst).unwrap();
     assert_eq!((&*place.file, place.line, place.column), ("blur.comp", 12, 5));
-}
-
-#[test]
-fn debug_printf_is_never_lost_in_silence() {
-    let declarations = r#"ExtInstImport %set "NonSemantic.DebugPrintf"
-        String %format "x=%u""#;
-    let words = compute(declarations, "ExtInst %void %printed %set 1 %format %x\nReturn");
-    assert_has(read(&words).unwrap_err(), &["in.spv", "`debugPrintf`"]);
-    let bytes = spirv::to_bytes(&words);
-    let (_, warnings) = spirv::read_with("in.spv", &bytes, &ReadOptions::default()).unwrap();
-    assert_eq!(warnings[0].severity(), Severity::Warning);
-    assert_has(&warnings[0], &["`debugPrintf`"]);
 }
 
 #[test]

@@ -136,7 +136,7 @@ impl Lexer {
                 [] => return Ok(false),
                 [b'/', b'/' | b'*', ..] => self.skip_blanks()?,
                 [b'/', ..] => self.position += 1,
-                [b'"', ..] => self.position += self.quoted_length(b'"').unwrap_or(1),
+                [b'"', ..] => self.position += self.string_length().unwrap_or(1),
                 line_end => {
                     self.position += line_end_length(line_end);
                     self.newlines += 1;
@@ -144,6 +144,11 @@ impl Lexer {
                 }
             }
         }
+    }
+
+    /// A backslash before the last quote of a line may end a path, and then escapes nothing.
+    fn string_length(&self) -> Option<usize> {
+        crate::strings::quoted_length(self.rest()).or_else(|| self.quoted_length(b'"'))
     }
 
     /// The length of what the next byte opens, if the line closes it.
@@ -186,9 +191,7 @@ impl Lexer {
             }
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(rest)),
             [b'\n' | b'\r', ..] => (Kind::Newline, line_end_length(rest)),
-            [b'"', ..] => {
-                self.quoted_length(b'"').map_or((Kind::Stray, 1), |it| (Kind::String, it))
-            }
+            [b'"', ..] => self.string_length().map_or((Kind::Stray, 1), |it| (Kind::String, it)),
             _ => punctuation(rest).unwrap_or_else(|| {
                 let next = self.file.text.ceil_char_boundary(self.position + 1);
                 (Kind::Stray, next - self.position)

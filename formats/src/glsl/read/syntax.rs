@@ -61,6 +61,8 @@ pub enum ExprKind {
     Name(Name),
     Number(Name),
     Bool(bool),
+    /// With its quotes.
+    String(Name),
     Unary(Prefix, ExprId),
     /// `++` or `--`, as an addition or a subtraction.
     Step {

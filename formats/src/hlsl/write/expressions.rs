@@ -105,6 +105,9 @@ impl Writer<'_> {
                 self.arguments(operands)
             }
             Op::Builtin(function) => self.builtin(inst, function, ty),
+            Op::DebugPrintf(_) => {
+                self.refuse("`debugPrintf`").map_err(|it| it.note("run `printf_to_buffer` first"))
+            }
             op => self.refuse(format_args!("`{}` here", op.name())),
         }
     }

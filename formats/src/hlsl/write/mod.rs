@@ -15,7 +15,7 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use super::{WriteOptions, lowering};
-use crate::lowering::Lowering;
+use crate::kept_lowering::Lowering;
 use crate::print::inlining::Rules;
 use crate::print::names::Names;
 use crate::print::precedence::Level;

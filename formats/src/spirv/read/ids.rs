@@ -26,7 +26,7 @@ pub enum Item {
     /// The index among the blocks.
     Label(u32),
     Set(InstructionSet),
-    /// An `OpString`, or a `DebugSource` that names one: the index among the texts.
+    /// An `OpString`, or a `DebugSource` that names one: the position of the string.
     Text(u32),
     /// A decoration group, or the result of an instruction that has no value.
     Other,

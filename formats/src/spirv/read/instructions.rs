@@ -6,7 +6,7 @@ use spv::Op as Spv;
 use super::Reader;
 use super::ids::{InstructionSet, Item};
 use super::words::{Instruction, Operands};
-use crate::vulkan::{Built, Marks, Refusal};
+use crate::vulkan::{Built, Marks};
 
 impl Reader<'_> {
     pub(super) fn instruction(&mut self, inst: Instruction<'_>) -> Built<()> {
@@ -90,13 +90,7 @@ impl Reader<'_> {
                         let ty = self.value_type(type_id)?;
                         self.extended(ty, number, operands).map(Item::Value)
                     }
-                    Item::Set(InstructionSet::Printf) => {
-                        self.losses.push(Refusal::new(
-                            "`debugPrintf` is not supported, and cannot be kept",
-                            operands.origin,
-                        ));
-                        Ok(Item::Undefined)
-                    }
+                    Item::Set(InstructionSet::Printf) => self.debug_printf(number, operands),
                     _ => Ok(Item::Undefined),
                 }
             }

@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use shaderpass_runtime::prelude::*;
 use spv::{NonsemanticShaderDebuginfo100Op as Debug, Op as Spv};
 
 use super::Reader;
 use super::ids::{InstructionSet, Item};
-use super::words::Instruction;
+use super::words::{Instruction, Operands};
+use crate::spirv::DEBUG_PRINTF;
 use crate::vulkan::Built;
 
 #[derive(Default)]
 pub struct Lines {
-    /// The position of each `OpString`, and its text once a line has named it as a file.
-    texts: Vec<(u32, Option<Arc<str>>)>,
+    /// The text of each `OpString` that a line has named as a file, by its position.
+    files: FxHashMap<u32, Arc<str>>,
     is_marked: bool,
 }
 
@@ -23,8 +25,7 @@ impl Reader<'_> {
         match inst.op {
             Spv::String => {
                 let [id] = inst.operands().take()?;
-                self.declare(id, Item::Text(lines.texts.len() as u32))?;
-                lines.texts.push((inst.at, None));
+                self.declare(id, Item::Text(inst.at))?;
             }
             Spv::Line => {
                 let [file, line, column] = inst.operands().all()?;
@@ -74,15 +75,15 @@ impl Reader<'_> {
         [file, line, column]: [u32; 3],
         lines: &mut Lines,
     ) -> Built<()> {
-        let Item::Text(index) = self.ids.get(file).item else {
+        let Item::Text(position) = self.ids.get(file).item else {
             return self.not_a(file, "a string");
         };
         if line == 0 {
             self.end_line(at, lines);
             return Ok(());
         }
-        let (position, known) = &mut lines.texts[index as usize];
-        let name = known.get_or_insert_with(|| self.text_at(*position, 1).into()).clone();
+        let known = lines.files.entry(position);
+        let name = known.or_insert_with(|| self.text_at(position, 1).into()).clone();
         self.source.mark_line(4 * at, Some((name, line, column)));
         lines.is_marked = true;
         Ok(())
@@ -92,6 +93,22 @@ impl Reader<'_> {
         if std::mem::take(&mut lines.is_marked) {
             self.source.mark_line(4 * at, None);
         }
+    }
+
+    /// An instruction of the set `NonSemantic.DebugPrintf`, which has only one.
+    pub(super) fn debug_printf(&mut self, number: u32, mut operands: Operands<'_>) -> Built<Item> {
+        let [format] = operands.take()?;
+        if number != DEBUG_PRINTF {
+            return self.refuse(format!("`NonSemantic.DebugPrintf` has no instruction {number}"));
+        }
+        let Item::Text(position) = self.ids.get(format).item else {
+            return self.not_a(format, "a string");
+        };
+        let (text, args) = (self.text_at(position, 1), self.value_list(operands.words)?);
+        self.spend(text.len() / 16)?;
+        let format = self.emit.module.add_printf_format(&text);
+        self.emit.statement(Op::DebugPrintf(format), &args);
+        Ok(Item::Undefined)
     }
 
     /// The value of an integer constant, which a specialization constant is not.

@@ -35,44 +35,30 @@ use crate::ReadOptions;
 use crate::vulkan::{Built, Emitter, Refusal};
 
 /// Reads and validates a SPIR-V binary. It may be in either byte order. Y is not flipped.
-///
-/// It has no way to warn, so it refuses what [`read_with`] leaves out with a warning.
 pub fn read(bytes: &[u8]) -> Result<Module, Diagnostic> {
     read_named("<spirv>", bytes)
 }
 
 /// [`read`], with the name that messages call the shader.
 pub fn read_named(name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
-    let (module, warnings) = read_with(name, bytes, &ReadOptions::default())?;
-    match warnings.into_iter().next() {
-        Some(loss) => Err(loss.with_severity(Severity::Error).note("`read_with` reads the rest")),
-        None => Ok(module),
-    }
-}
-
-/// [`read_named`], which also returns warnings: one for each `debugPrintf`, which is left out.
-pub fn read_with(
-    name: &str,
-    bytes: &[u8],
-    _options: &ReadOptions,
-) -> Result<(Module, Vec<Diagnostic>), Diagnostic> {
     check_size(name, bytes.len())?;
     let source = Source::binary(name);
     let words = words::decode(bytes).map_err(|refusal| explain(&refusal, &source, &[]))?;
     let mut reader = Reader::new(&words, source);
     let entries =
         reader.scan().and_then(|()| reader.build_functions()).and_then(|()| reader.entry_points());
-    let Reader { emit, source, losses, .. } = reader;
+    let Reader { emit, source, .. } = reader;
     let entries = entries.map_err(|refusal| explain(&refusal, &source, &words))?;
-    let mut warnings = Vec::new();
-    for loss in losses {
-        let warning = Diagnostic::new(loss.message()).at(Some(&source), loss.origin(), "");
-        warnings.push(warning.with_severity(Severity::Warning));
-    }
-    match emit.finish(&entries, source) {
-        Ok(module) => Ok((module, warnings)),
-        Err(fault) => Err(with_opcode(fault, &words)),
-    }
+    emit.finish(&entries, source).map_err(|fault| with_opcode(fault, &words))
+}
+
+/// [`read_named`], in the form that every reader has. No option applies, and nothing warns.
+pub fn read_with(
+    name: &str,
+    bytes: &[u8],
+    _options: &ReadOptions,
+) -> Result<(Module, Vec<Diagnostic>), Diagnostic> {
+    Ok((read_named(name, bytes)?, Vec::new()))
 }
 
 fn explain(refusal: &Refusal, source: &Source, words: &[u32]) -> Diagnostic {
@@ -101,8 +87,6 @@ struct Reader<'a> {
     functions: functions::Functions,
     flow: flow::Flow,
     scope: scope::Scope,
-    /// What is left out, each for a warning.
-    losses: Vec<Refusal>,
     /// How many more instructions may be read. Some are read more than once.
     budget: usize,
 }
@@ -122,7 +106,6 @@ impl<'a> Reader<'a> {
             functions: functions::Functions::default(),
             flow: flow::Flow::default(),
             scope: scope::Scope::default(),
-            losses: Vec::new(),
             budget: words.len() + COPIED_INSTRUCTIONS,
         }
     }

@@ -29,6 +29,7 @@ pub struct Assembler {
     last_id: u32,
     capabilities: BTreeSet<u32>,
     extensions: BTreeSet<&'static str>,
+    printf_set: Option<u32>,
     sections: [Vec<u32>; 8],
     /// The types and constants that may be declared only once.
     unique: FxHashMap<(Op, SmallVec<[u32; 8]>), u32>,
@@ -61,6 +62,7 @@ impl Default for Assembler {
             last_id: 0,
             capabilities: BTreeSet::new(),
             extensions: BTreeSet::new(),
+            printf_set: None,
             sections: [(); _].map(|()| Vec::with_capacity(250)),
             unique: FxHashMap::with_capacity_and_hasher(112, FxBuildHasher),
             unwritable: None,
@@ -89,6 +91,13 @@ impl Assembler {
             }
             _ => None,
         });
+    }
+
+    /// The result id of the import of `NonSemantic.DebugPrintf`.
+    pub fn printf_set(&mut self) -> u32 {
+        self.extensions.insert("SPV_KHR_non_semantic_info");
+        let id = self.printf_set.unwrap_or_else(|| self.id());
+        *self.printf_set.insert(id)
     }
 
     /// Makes the whole module fail, and returns a word to go on with until then.
@@ -167,6 +176,9 @@ impl Assembler {
             push(&mut words, Op::Extension, &string(name), &[]);
         }
         push(&mut words, Op::ExtInstImport, &[GLSL], &string("GLSL.std.450"));
+        if let Some(id) = self.printf_set {
+            push(&mut words, Op::ExtInstImport, &[id], &string("NonSemantic.DebugPrintf"));
+        }
         push(
             &mut words,
             Op::MemoryModel,

@@ -6,6 +6,7 @@ use spv::Op as Spv;
 
 use super::Writer;
 use super::assembler::{Section, string};
+use crate::spirv::DEBUG_PRINTF;
 
 #[derive(Default)]
 pub struct Lines {
@@ -44,6 +45,16 @@ impl Writer<'_> {
         {
             self.line(Section::Code, origin);
         }
+    }
+
+    pub(super) fn debug_printf(&mut self, format: PrintfFormat, args: &[Value]) -> u32 {
+        let (set, text) = (self.asm.printf_set(), self.asm.id());
+        let words = string(self.module.printf_format(format));
+        self.asm.write(Section::Strings, Spv::String, &[text], &words);
+        let mut ids = self.ids(args);
+        ids.insert_from_slice(0, &[set, DEBUG_PRINTF, text]);
+        let void = self.result_type(None);
+        self.compute_as(Spv::ExtInst, void, &ids)
     }
 
     pub(super) fn line(&mut self, section: Section, origin: Origin) {

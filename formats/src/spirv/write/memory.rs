@@ -15,6 +15,7 @@ impl Writer<'_> {
         let id = match op {
             Op::Builtin(_) => module.view(inst).map_or(Ok(0), |call| self.builtin(&call, ty))?,
             Op::Var => self.local(inst, ty),
+            Op::DebugPrintf(format) => self.debug_printf(format, operands),
             Op::Access if module.is_constructible(ty) => self.extract(operands[0], &operands[1..]),
             Op::Access => self.access_chain(operands[0], &operands[1..], ty),
             Op::Store => {

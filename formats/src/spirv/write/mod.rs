@@ -25,7 +25,7 @@ use shaderpass_runtime::prelude::*;
 
 pub(super) use self::images::image_format;
 use super::{WriteOptions, lowering};
-use crate::lowering::Lowering;
+use crate::kept_lowering::Lowering;
 
 static LOWERING: Lowering<WriteOptions> = Lowering::new(lowering);
 

@@ -18,7 +18,7 @@ use super::tables::{DEPTH_BOUNDS, SEVERITIES, STAGES};
 type Exported<T> = Result<T, Diagnostic>;
 type Expr = Handle<Expression>;
 
-pub fn export(module: &Module) -> Exported<naga::Module> {
+pub fn export(module: &Module) -> Exported<(naga::Module, naga::valid::ModuleInfo)> {
     if let Some(def) = first_precise_float(module) {
         return Err(module.diagnose(def, "naga cannot hold `precise` arithmetic (NoContraction)"));
     }
@@ -49,9 +49,9 @@ pub fn export(module: &Module) -> Exported<naga::Module> {
     for entry in module.entry_points() {
         exporter.entry_point(entry)?;
     }
-    super::validate(&exporter.naga, module.source())
+    let info = super::validate(&exporter.naga, module.source())
         .map_err(|fault| fault.note("naga's validator said this of the exported module"))?;
-    Ok(exporter.naga)
+    Ok((exporter.naga, info))
 }
 
 fn span(origin: Origin) -> Span {

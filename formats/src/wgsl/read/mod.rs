@@ -25,7 +25,7 @@ use shaderpass_runtime::{Diagnostic, Module, limits};
 use crate::ReadOptions;
 use findings::Findings;
 use reader::Reader;
-pub(super) use text::is_reserved;
+pub(super) use text::{Kind, is_reserved, lex};
 
 /// Reads and validates WGSL. It takes all that WebGPU or wgpu allows.
 pub fn read(source: &str) -> Result<Module, Diagnostic> {

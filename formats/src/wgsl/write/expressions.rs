@@ -138,6 +138,14 @@ impl Writer<'_> {
                 self.arguments(operands, None)
             }
             Op::Builtin(function) => self.builtin(inst, function),
+            Op::DebugPrintf(format) => {
+                self.enable("wgpu_debug_printf");
+                self.around("debugPrintf", |writer| {
+                    writer.push(&crate::strings::quoted(module.printf_format(format)));
+                    writer.push(if operands.is_empty() { "" } else { ", " });
+                    writer.list(operands, None)
+                })
+            }
             _ => self.refuse(format_args!("`{}`", op.name())),
         }
     }

@@ -22,7 +22,10 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::pipeline::BuildError;
 use shaderpass_runtime::prelude::*;
 
+pub(super) use names::is_type_word;
+
 use super::SUBGROUPS;
+use super::minify::{minify, nth_name};
 use crate::print::inlining::Rules;
 use crate::print::precedence::Level;
 use crate::print::{Language, Printer, Written};
@@ -44,6 +47,11 @@ pub struct WriteOptions {
     /// Whether to write `enable subgroups;` in a shader that uses subgroups. Browsers demand that
     /// line, and naga 31 refuses it. By default it is written if the source had it.
     pub enable_subgroups: Option<bool>,
+    /// Whether the text is made as short as can be. The names of entry points and overrides stay,
+    /// and so do ids, bindings, locations and layouts.
+    pub minify: bool,
+    /// Whether the y of the position is negated.
+    pub flip_y: bool,
 }
 
 /// WGSL, and what its host must know.
@@ -86,21 +94,35 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<String, Dia
 /// assert!(output.text.contains("@group(0) @binding(4) var smoothly: sampler;"));
 /// # Ok::<(), shaderpass_runtime::Diagnostic>(())
 /// ```
-pub fn write_owned(module: Module, options: &WriteOptions) -> Result<Output, Diagnostic> {
+pub fn write_owned(mut module: Module, options: &WriteOptions) -> Result<Output, Diagnostic> {
     module.validate()?;
     refuse_io_variables(&module)?;
-    let (module, report) = &LOWERING.as_ref().map_err(BuildError::clone)?.transform(module)?;
+    if options.flip_y {
+        crate::position::flip_y(&mut module);
+    }
+    let (module, report) = LOWERING.as_ref().map_err(BuildError::clone)?.transform(module)?;
     let moved = report.result::<SeparateBindings>().cloned().unwrap_or_default();
+    let write = |module: &Module| print(module, &moved, options);
+    let text = if options.minify { minify(&module, write)? } else { write(&module)? };
+    Ok(Output { text, moved })
+}
 
+fn print(module: &Module, moved: &[MovedResource], options: &WriteOptions) -> Written<String> {
     let renamed_results = types::results_to_name(module);
     let needs_statement =
         &|inst| module.result(inst).is_some_and(|it| renamed_results[module.ty(it)]);
     let rules = Rules { is_ordered: true, has_pointers: true, needs_statement };
     let language =
         Wgsl { renamed_results: renamed_results.clone(), enables: BTreeSet::new(), preamble: None };
-    let mut writer = Printer::new(module, rules, names::choose(module, &renamed_results), language);
+    let mut names = names::choose(module, &renamed_results);
+    if options.minify {
+        for ty in module.types().filter(|&ty| module.as_predeclared(ty).is_none()) {
+            names.members[ty] = (0..names.members[ty].len()).map(nth_name).collect();
+        }
+    }
+    let mut writer = Printer::new(module, rules, names, language);
     writer.refuse_precise_values()?;
-    writer.declarations(&moved)?;
+    writer.declarations(moved)?;
 
     let mut text = writer.out;
     let mut header = directives(module, writer.language.enables, options)?;
@@ -108,7 +130,7 @@ pub fn write_owned(module: Module, options: &WriteOptions) -> Result<Output, Dia
         header.push('\n');
     }
     text.insert_str(0, &header);
-    Ok(Output { text, moved })
+    Ok(text)
 }
 
 fn refuse_io_variables(module: &Module) -> Written {

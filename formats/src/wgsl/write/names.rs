@@ -38,7 +38,7 @@ pub fn choose<'a>(module: &'a Module, renamed_results: &Table<Type, bool>) -> Na
 }
 
 /// Whether the writer may use a word for a type anywhere, so that nothing may shadow it.
-fn is_type_word(word: &str) -> bool {
+pub fn is_type_word(word: &str) -> bool {
     let is_shaped = matches!(
         word.strip_suffix(['i', 'u', 'f', 'h']).unwrap_or(word).as_bytes(),
         [b'v', b'e', b'c', b'2'..=b'4'] | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4']

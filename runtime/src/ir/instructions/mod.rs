@@ -9,6 +9,7 @@ pub(super) mod capability;
 pub(crate) mod columns;
 pub(super) mod fault;
 pub(super) mod op;
+pub(super) mod printf;
 #[allow(missing_docs, reason = "only `internals` exports it")]
 pub(crate) mod signature;
 pub(super) mod typing;

@@ -1,5 +1,6 @@
 //! The instruction set. `typing.rs` has the rule for each instruction's operands and result.
 
+use super::printf::PrintfFormat;
 use std::fmt;
 
 use crate::ir::keyword::keywords;
@@ -144,15 +145,17 @@ macro_rules! instructions {
             Call(Function),
             /// `dot x, y` and the other builtin functions.
             Builtin(BuiltinFn),
+            /// `debugPrintf "format", arguments...`: prints scalars and vectors.
+            DebugPrintf(PrintfFormat),
             $($(#[$doc])* $variant,)*
         }
 
         /// The variants of [`Op`], without their data.
-        enum Kind { Unary, Binary, Swizzle, Call, Builtin, $($variant,)* }
+        enum Kind { Unary, Binary, Swizzle, Call, Builtin, DebugPrintf, $($variant,)* }
 
         impl Op {
             /// How many variants there are.
-            pub(crate) const KINDS: usize = 5 + [$($name),*].len();
+            pub(crate) const KINDS: usize = 6 + [$($name),*].len();
 
             /// The number of the variant.
             #[inline]
@@ -163,6 +166,7 @@ macro_rules! instructions {
                     Self::Swizzle(_) => Kind::Swizzle,
                     Self::Call(_) => Kind::Call,
                     Self::Builtin(_) => Kind::Builtin,
+                    Self::DebugPrintf(_) => Kind::DebugPrintf,
                     $(Self::$variant => Kind::$variant,)*
                 }) as usize
             }
@@ -175,6 +179,7 @@ macro_rules! instructions {
                     Self::Swizzle(_) => "swizzle",
                     Self::Call(_) => "call",
                     Self::Builtin(function) => function.name(),
+                    Self::DebugPrintf(_) => "debugPrintf",
                     $(Self::$variant => $name,)*
                 }
             }
@@ -186,10 +191,12 @@ macro_rules! instructions {
                 (Effects::Pure, Role::Plain), // Swizzle
                 (Effects::Writes, Role::Plain), // Call
                 (Effects::Writes, Role::Plain), // Builtin
+                (Effects::Writes, Role::Plain), // DebugPrintf
                 $((Effects::$effects, Role::$role),)*
             ];
 
-            /// The instruction that this name alone describes: any but `swizzle` and `call`.
+            /// The instruction that this name alone describes: any but `swizzle`, `call` and
+            /// `debugPrintf`.
             pub(crate) fn from_name(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$variant),)*
@@ -200,7 +207,7 @@ macro_rules! instructions {
             }
 
             pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-                ["swizzle", "call", $($name),*].into_iter()
+                ["swizzle", "call", "debugPrintf", $($name),*].into_iter()
                     .chain(UnaryOp::ALL.iter().map(|op| op.name()))
                     .chain(BinaryOp::ALL.iter().map(|op| op.name()))
                     .chain(BuiltinFn::ALL.iter().map(|function| function.name()))

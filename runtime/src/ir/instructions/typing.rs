@@ -100,6 +100,13 @@ impl Typing<'_> {
                 self.exactly(module.param_slice(callee).iter().map(|&param| module.ty(param)))?;
                 return Ok(module.result_type(callee).map_or(Inferred::Nothing, Inferred::Type));
             }
+            Op::DebugPrintf(_) => {
+                for operand in 0..self.operands.len() {
+                    let is_printable = self.ty(operand).as_lanes().is_some();
+                    self.require(operand, is_printable, "a scalar or a vector")?;
+                }
+                return Ok(Inferred::Nothing);
+            }
             Op::If | Op::BreakIf => return self.exactly([Type::BOOL].into_iter()),
             Op::Return => {
                 let result = self.function.and_then(|function| module.result_type(function));

@@ -35,6 +35,7 @@ struct LineMark {
 
 /// A place in a shader's text. It displays as `file:line:column`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Place {
     /// What messages call the file.

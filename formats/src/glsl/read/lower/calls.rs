@@ -70,6 +70,12 @@ impl Lowerer<'_> {
         if let Some(ty) = self.named_type(name) {
             return self.constructor(ty, arguments, span);
         }
+        if let [first, rest @ ..] = arguments
+            && let ExprKind::String(format) = self.syntax[*first].kind
+            && self.text(name) == "debugPrintfEXT"
+        {
+            return self.debug_printf(format, rest, span);
+        }
         let meaning = self.meaning(name);
         let takes_variable = |position| match meaning {
             Meaning::Function(builtin) => builtin.takes_variable(position),
@@ -94,6 +100,22 @@ impl Lowerer<'_> {
             evaluated.push(Argument { operand, span, early: None });
         }
         self.call_builtin(name, &evaluated, span)
+    }
+
+    fn debug_printf(&mut self, format: Name, arguments: &[ExprId], span: Span) -> Result<Operand> {
+        let mut values = Vec::new();
+        for &id in arguments {
+            let Typed { value, ty, .. } = self.value(id)?;
+            if ty.as_lanes().is_none() {
+                refuse!(self.syntax[id].span, "`debugPrintfEXT` prints only scalars and vectors");
+            }
+            values.push(value);
+        }
+        self.at(span);
+        let text = crate::strings::unquoted(self.text(format));
+        let format = self.emit.module.add_printf_format(&text);
+        self.emit.statement(Op::DebugPrintf(format), &values);
+        Ok(Operand::Void)
     }
 
     fn constructor(&mut self, ty: Ty, arguments: &[ExprId], span: Span) -> Result<Operand> {

@@ -58,6 +58,7 @@ impl Lowerer<'_> {
     fn operation(&mut self, kind: ExprKind, span: Span) -> Result<Operand> {
         Ok(Operand::Value(match kind {
             ExprKind::Bool(truth) => self.literal(truth),
+            ExprKind::String(_) => refuse!(span, "only `debugPrintfEXT` takes a string"),
             ExprKind::Unary(operator, operand) => {
                 let operand = self.value(operand)?;
                 self.at(span);

@@ -223,6 +223,7 @@ impl Parser<'_, '_> {
         let kind = match self.token.kind {
             Kind::Word => ExprKind::Name(self.token.name),
             Kind::Number => ExprKind::Number(self.token.name),
+            Kind::String => ExprKind::String(self.token.name),
             Kind::Keyword(Keyword::True) => ExprKind::Bool(true),
             Kind::Keyword(Keyword::False) => ExprKind::Bool(false),
             Kind::LeftParen => {

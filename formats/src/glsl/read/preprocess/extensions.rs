@@ -103,6 +103,7 @@ const SUPPORTED: &[&str] = &[
     "GL_ARB_sparse_texture_clamp",
     "GL_EXT_control_flow_attributes",
     "GL_EXT_control_flow_attributes2",
+    "GL_EXT_debug_printf",
     "GL_EXT_demote_to_helper_invocation",
     "GL_EXT_device_group",
     "GL_EXT_fragment_shader_barycentric",

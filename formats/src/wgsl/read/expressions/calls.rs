@@ -4,6 +4,7 @@ use shaderpass_runtime::ir::{Literal, Op, Scalar, Type, Value};
 use smallvec::SmallVec;
 
 use super::Operand;
+use crate::strings::unquoted;
 use crate::wgsl::read::declarations::Extension;
 use crate::wgsl::read::predeclared::Generator;
 use crate::wgsl::read::reader::{Read, Reader};
@@ -27,6 +28,9 @@ impl Reader<'_> {
 
     pub fn call_statement(&mut self) -> Read<()> {
         let name = self.advance();
+        if self.peek_second() == Kind::String {
+            return self.debug_printf(name);
+        }
         self.call(name)?;
         let must_be_used = match self.scopes.get(name.name) {
             Meaning::Function(index) => self.callees[index as usize].must_use,
@@ -38,6 +42,27 @@ impl Reader<'_> {
             let message = format_args!("the result of `{word}` must be used; `_ =` drops it");
             self.browser_refuses(self.since(name.span()), message);
         }
+        Ok(())
+    }
+
+    /// The lexer makes a string only after this name.
+    fn debug_printf(&mut self, name: Token) -> Read<()> {
+        self.expect(Kind::OpenParen)?;
+        let Span { start, end } = self.advance().span();
+        let format =
+            self.module.add_printf_format(&unquoted(&self.text[start as usize..end as usize]));
+        let mut args = Vec::new();
+        while self.list_continues(Kind::CloseParen)? {
+            let operand = self.expression()?;
+            let operand = self.concretize(operand)?;
+            if operand.ty.as_lanes().is_none() {
+                return self.fail(operand.span, "`debugPrintf` prints only scalars and vectors");
+            }
+            args.push(operand.value);
+        }
+        let span = self.since(name.span());
+        self.needs_wgpu(span, format_args!("`debugPrintf`"));
+        self.emit(Op::DebugPrintf(format), &args, span);
         Ok(())
     }
 

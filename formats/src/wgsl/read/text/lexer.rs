@@ -5,6 +5,7 @@
 
 use super::words::kind_of;
 use super::{Kind, Name, Names, Span, Token};
+use crate::strings::quoted_length;
 
 /// The place and the cause.
 pub type LexError = (Span, String);
@@ -175,7 +176,13 @@ impl Lexer<'_> {
         let callee = self.tokens.iter().nth_back(1).map(|token| self.names.text(token.name));
         let message = match character {
             '"' if callee == Some("debugPrintf") => {
-                "shaderpass does not support `debugPrintf`".into()
+                match quoted_length(&self.text.as_bytes()[at..]) {
+                    Some(length) if length < usize::from(u16::MAX) => {
+                        return Ok(self.push(Kind::String, Name::default(), at, at + length));
+                    }
+                    Some(_) => "this string is longer than the limit of 65,534 bytes".into(),
+                    None => "this string does not end on its line".into(),
+                }
             }
             '"' | '\'' => "WGSL has no strings".into(),
             '#' => "unexpected `#`: WGSL has no preprocessor".into(),

@@ -32,6 +32,8 @@ macro_rules! kinds {
             /// A word that WGSL keeps for later.
             Reserved,
             Number,
+            /// The format of a `debugPrintf`, with its quotes.
+            String,
             End,
             $($keyword,)*
             $($mark,)*
@@ -54,7 +56,7 @@ macro_rules! kinds {
                 match self {
                     $(Self::$keyword => $word,)*
                     $(Self::$mark => $text,)*
-                    Self::Identifier | Self::Reserved | Self::Number | Self::End => "",
+                    Self::Identifier | Self::Reserved | Self::Number | Self::String | Self::End => "",
                 }
             }
         }
