@@ -1,6 +1,5 @@
 //! The rows that start from a module in memory.
 
-use std::path::PathBuf;
 use std::process::Command;
 
 use naga::back::pipeline_constants::process_overrides;
@@ -9,7 +8,7 @@ use shaderpass::{hlsl, spirv};
 use shaderpass_formats::naga31;
 
 use crate::peer;
-use crate::shaders::{FIVE_PASSES, Shader};
+use crate::shaders::{FIVE_PASSES, Shader, tool};
 use crate::stopwatch::{Table, race, time};
 
 /// A copy that remembers no analysis, and so not that it is valid.
@@ -45,20 +44,14 @@ pub fn measure(table: &Table, shaders: &[Shader]) {
     let passes = all.clone().map(|it| against(it, |ours| five.run(ours).unwrap(), peer::validate));
     table.row("five passes, against naga's validator (ms)", 0.5, passes);
 
-    let to_spirv =
-        all.clone().map(|it| against(it, |ours| spirv::write(ours).unwrap(), peer::translate));
-    table.row("IR to SPIR-V (ms)", 0.8, to_spirv);
-
-    let both_can = all.clone().filter(|it| {
-        hlsl::write(&it.ours).is_ok() && peer::translate_to_hlsl(&it.theirs).is_some()
-    });
-    table.row(
-        "IR to HLSL (ms)",
-        0.8,
-        both_can.map(|it| against(it, |ours| hlsl::write(ours).unwrap(), peer::translate_to_hlsl)),
-    );
-
+    let small = all.clone().filter(|it| it.is_small());
+    let to_spirv = |it| against(it, |ours| spirv::write(ours).unwrap(), peer::translate);
+    table.row("IR to SPIR-V (ms)", 0.8, all.clone().map(to_spirv));
+    table.row("IR to SPIR-V, under 16 KiB (ms)", 0.6, small.clone().map(to_spirv));
+    table.row("IR to HLSL (ms)", 0.7, all.clone().filter_map(to_hlsl));
+    table.row("IR to HLSL, under 16 KiB (ms)", 0.9, small.clone().filter_map(to_hlsl));
     table.row("one variant with an override (ms)", 0.5, all.clone().filter_map(variant));
+    table.row("one variant, under 16 KiB (ms)", 0.4, small.filter_map(variant));
 
     let optimize = optimize().build().unwrap();
     table.row(
@@ -71,6 +64,11 @@ pub fn measure(table: &Table, shaders: &[Shader]) {
         [ours, peer::translate(&shader.theirs).unwrap()].map(|words| words.len() as f64 / 256.0)
     };
     table.row("size of SPIR-V after optimize (KiB)", 0.85, all.map(size));
+}
+
+fn to_hlsl(shader: &Shader) -> Option<[f64; 2]> {
+    hlsl::write(&shader.ours).ok().zip(peer::translate_to_hlsl(&shader.theirs))?;
+    Some(against(shader, |ours| hlsl::write(ours).unwrap(), peer::translate_to_hlsl))
 }
 
 /// Both sides get the shader with a new override in the first sum of floats of each function.
@@ -98,9 +96,7 @@ fn variant(shader: &Shader) -> Option<[f64; 2]> {
 
 /// spirv-opt gets our SPIR-V, and is not charged for starting, reading and writing.
 fn against_spirv_opt(shader: &Shader, optimize: &Pipeline) -> Option<[f64; 2]> {
-    let installed = std::env::var_os("SHADERPASS_TOOLS")
-        .map(|it| PathBuf::from(it).join("conda/bin/spirv-opt"));
-    let (program, folder) = (installed.unwrap_or("spirv-opt".into()), tempfile::tempdir().ok()?);
+    let (program, folder) = (tool("spirv-opt"), tempfile::tempdir().ok()?);
     std::fs::write(
         folder.path().join("in.spv"),
         spirv::to_bytes(&spirv::write(&shader.ours).ok()?),

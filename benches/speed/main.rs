@@ -3,6 +3,7 @@
 //! `SHADERPASS_BENCH` names a folder of shaders. Without it, random modules are used. An argument
 //! picks the rows that contain it.
 
+mod batches;
 mod in_process;
 mod peer;
 mod processes;
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
     reading_wgsl::measure(&table, &shaders, folder.path());
     reading_spirv::measure(&table, &shaders, folder.path());
     reading_glsl::measure(&table, &shaders, folder.path());
+    batches::measure(&table, &shaders, folder.path());
     processes::measure(&table, &shaders, folder.path());
     scaling::measure(&table, folder.path());
     ExitCode::SUCCESS

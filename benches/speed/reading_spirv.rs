@@ -11,32 +11,23 @@ use shaderpass::{Format, spirv};
 
 use crate::peer;
 use crate::processes::Child;
-use crate::shaders::Shader;
+use crate::shaders::{Shader, beyond};
 use crate::stopwatch::{Table, race, time};
 
 pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
     let binaries = shaders.iter().filter(|it| it.format == Format::Spirv);
     let times = binaries.map(|shader| against_naga(vec![fs::read(&shader.path).unwrap()]));
     table.row("reading and validating SPIR-V (ms)", 0.5, times);
-    let samples = std::env::var_os("SHADERPASS_BEYOND").map(|it| Path::new(&it).join("khronos"));
-    let times = samples.into_iter().map(|folder| against_naga(load(folder)));
+    let times = beyond("khronos").into_iter().map(|paths| against_naga(load(paths)));
     table.row("reading and validating SPIR-V of the Vulkan samples (ms)", 0.5, times);
     for (shape, make) in SHAPES {
         scaling(table, shape, make, scratch);
     }
 }
 
-/// Each SPIR-V file under a folder.
-fn load(folder: PathBuf) -> Vec<Vec<u8>> {
-    let (mut pending, mut files) = (vec![folder], Vec::new());
-    while let Some(path) = pending.pop() {
-        if let Ok(entries) = fs::read_dir(&path) {
-            pending.extend(entries.map(|entry| entry.unwrap().path()));
-        } else if Format::from_path(&path) == Some(Format::Spirv) {
-            files.push(fs::read(&path).unwrap());
-        }
-    }
-    files
+fn load(mut paths: Vec<PathBuf>) -> Vec<Vec<u8>> {
+    paths.retain(|path| Format::from_path(path) == Some(Format::Spirv));
+    paths.iter().map(|path| fs::read(path).unwrap()).collect()
 }
 
 fn read_by_naga(bytes: &[u8]) -> Option<(naga::Module, naga::valid::ModuleInfo)> {

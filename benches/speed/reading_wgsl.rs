@@ -14,7 +14,7 @@ use crate::stopwatch::{Table, race, time};
 pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
     let all = shaders.iter().filter(|it| it.format == Format::Wgsl);
     table.row("reading and validating WGSL (ms)", 0.12, all.clone().map(against_naga));
-    let small = all.filter(|it| it.size < 16 << 10);
+    let small = all.filter(|it| it.is_small());
     table.row("reading and validating WGSL under 16 KiB (ms)", 0.4, small.map(against_naga));
     for (shape, make) in SHAPES {
         scaling(table, shape, make, scratch);

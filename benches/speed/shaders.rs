@@ -19,6 +19,32 @@ pub struct Shader {
     pub theirs: naga::Module,
 }
 
+impl Shader {
+    pub fn is_small(&self) -> bool {
+        self.size < 16 << 10
+    }
+}
+
+/// The files under a folder of `SHADERPASS_BEYOND`, if that is set.
+pub fn beyond(folder: &str) -> Option<Vec<PathBuf>> {
+    let mut pending = vec![Path::new(&std::env::var_os("SHADERPASS_BEYOND")?).join(folder)];
+    let mut files = Vec::new();
+    while let Some(path) = pending.pop() {
+        match fs::read_dir(&path) {
+            Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => files.push(path),
+        }
+    }
+    files.sort();
+    Some(files)
+}
+
+/// A program of `.ci/setup`, or else the one on the search path.
+pub fn tool(name: &str) -> PathBuf {
+    let installed = std::env::var_os("SHADERPASS_TOOLS");
+    installed.map_or(name.into(), |tools| Path::new(&tools).join("conda/bin").join(name))
+}
+
 fn generate(folder: &Path) -> PathBuf {
     let folder = folder.join("shaders");
     fs::create_dir(&folder).unwrap();

@@ -18,7 +18,7 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use crate::lowering::{as_one_pass, write_options};
-use crate::via_naga::printing::{last_steps, print};
+use crate::via_naga::printing::{first_of_type, last_steps, print, refuse};
 use crate::via_naga::slots::{Slot, Slots};
 
 write_options! {
@@ -54,6 +54,7 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Output, Dia
     let (module, _) =
         steps.validation(as_one_pass(options.validation)).build()?.transform(module)?;
 
+    refuse(&module, "MSL", first_of_type(&module, is_lacking))?;
     let (mut resources, mut slots) = (msl::EntryPointResources::default(), Vec::new());
     for (at, index, slot) in numbering.of(&module)? {
         let target = resources.resources.entry(at).or_default();
@@ -94,6 +95,18 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Output, Dia
         }
         Ok(Output { text, slots, entry_points })
     })
+}
+
+fn is_lacking(kind: TypeKind) -> bool {
+    match kind {
+        TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) | TypeKind::Matrix(scalar, ..) => {
+            scalar == Scalar::F64
+        }
+        TypeKind::AccelerationStructure { vertex_return }
+        | TypeKind::RayQuery { vertex_return } => vertex_return,
+        TypeKind::Texture(texture) => texture.class == TextureClass::External,
+        _ => false,
+    }
 }
 
 fn kind_of(module: &Module, var: Value) -> Option<&'static str> {

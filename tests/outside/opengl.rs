@@ -79,7 +79,7 @@ fn check_corpus(version: &str, least_share: usize) {
 #[test]
 #[ignore = "needs the corpus, spirv-as and glslang"]
 fn glslang_accepts_the_corpus_as_glsl_es_310() {
-    check_corpus("310es", 60);
+    check_corpus("310es", 50);
 }
 
 #[test]
@@ -91,7 +91,8 @@ fn glslang_accepts_the_corpus_as_glsl_es_300() {
 #[test]
 #[ignore = "needs glslang, lavapipe and spirv-val"]
 fn every_case_computes_its_words_as_glsl() {
-    let is_for_glsl = |case: &Shader| !case.text().contains("// not for GLSL");
+    // GLSL ES has only numbers of 32 bits.
+    let is_for_glsl = |case: &Shader| !case.is_among(&["wide_and_narrow_bits.wgsl"]);
     check_expectations("as GLSL", is_for_glsl, |case, expected| {
         let module = case.read()?;
         let mut options = options_of(&module, "310es");

@@ -12,24 +12,50 @@ pub fn last_steps() -> PipelineBuilder {
         .pass(LiftContinues::new())
 }
 
+/// Fails if there is something that a language lacks: its place, and its name.
+pub fn refuse(
+    module: &Module,
+    language: &str,
+    found: Option<(Origin, String)>,
+) -> Result<(), Diagnostic> {
+    found.map_or(Ok(()), |(origin, what)| Err(refusal(module, language, origin, &what)))
+}
+
+fn refusal(module: &Module, language: &str, origin: Origin, what: &str) -> Diagnostic {
+    let message = format!("the {language} writer does not support {what}");
+    Diagnostic::new(message).at(module.source(), origin, "")
+}
+
+/// The first instruction that has to do with a type that passes a test, and the name of that type.
+pub fn first_of_type(module: &Module, test: impl Fn(TypeKind) -> bool) -> Option<(Origin, String)> {
+    let holds = module.types_holding(|ty| test(module.type_kind(ty)));
+    module.find_all::<Inst>().into_iter().find_map(|inst| {
+        let values = module.result(inst).into_iter().chain(module.operands(inst).iter().copied());
+        let mut ty = values.map(|value| module.ty(value)).find(|&ty| holds[ty])?;
+        while let Some(part) = module.type_parts(ty).find(|&part| holds[part]) {
+            ty = part;
+        }
+        Some((module.origin(inst), format!("a `{}`", module.type_name(ty))))
+    })
+}
+
 /// Has `print` make text of a lowered module. Its error becomes one that names the file.
 pub fn print<T>(
     module: &Module,
     language: &str,
     print: impl FnOnce(&naga::Module, &naga::valid::ModuleInfo) -> Result<T, String>,
 ) -> Result<T, Diagnostic> {
-    let refusal = |what: &str, origin| {
-        let message = format!("the {language} writer does not support this shader: {what}");
-        Diagnostic::new(message).at(module.source(), origin, "")
-    };
     let prints = |module: &Module, inst| matches!(module.op(inst), Op::DebugPrintf(_));
     if let Some(&call) = module.find_where(prints).first() {
-        let fault = refusal("it has a `debugPrintf`", module.origin(call));
+        let fault = refusal(module, language, module.origin(call), "`debugPrintf`");
         return Err(fault.note("run `printf_to_buffer` first"));
     }
     let (theirs, info) = super::lower_and_export(module)?;
     let entry = module.entry_points().first().map(|&it| module.function_origin(it));
     super::guarded(module.source(), module.inst_count(), || {
-        print(&theirs, &info).map_err(|what| refusal(&what, entry.unwrap_or(Origin::Unknown)))
+        print(&theirs, &info).map_err(|cause| {
+            let what = format!("this shader: {cause}");
+            refusal(module, language, entry.unwrap_or(Origin::Unknown), &what)
+        })
     })
 }

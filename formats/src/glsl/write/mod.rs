@@ -1,6 +1,9 @@
 //! Writing GLSL for OpenGL, OpenGL ES and WebGL 2, which naga prints.
 
+mod lacking;
 mod layout;
+mod mending;
+mod textures;
 mod version;
 
 use naga::back::glsl;
@@ -10,7 +13,7 @@ use shaderpass_runtime::prelude::*;
 pub use version::Version;
 
 use crate::lowering::{as_one_pass, write_options};
-use crate::via_naga::printing::{last_steps, print};
+use crate::via_naga::printing::{last_steps, print, refuse};
 use crate::via_naga::slots::{Slot, Slots};
 
 write_options! {
@@ -48,9 +51,14 @@ pub struct Output {
 /// ```
 pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Output, Diagnostic> {
     let (name, stage) = chosen_entry_point(module, options)?;
+    let is_es = options.version.is_es();
+    if is_es {
+        refuse(module, "GLSL", lacking::query_of_es(module, &name))?;
+    }
     let mut module = module.clone();
     let numbering = Slots::assign(&mut module, kind_of)?;
     let module = lower(module, &WriteOptions { entry: Some(name.clone()), ..options.clone() })?;
+    refuse(&module, "GLSL", lacking::first(&module, options.version))?;
     let bound = numbering.of(&module)?;
     let takes_instance = |entry| module.find_input(entry, Builtin::InstanceIndex).is_some();
     let first_instance = module.entry_points().into_iter().any(takes_instance);
@@ -83,7 +91,7 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Output, Dia
             }
             slots.push(slot);
         }
-        Ok(Output { text, stage, slots, first_instance })
+        Ok(Output { text: mending::mend(&text), stage, slots, first_instance })
     })
 }
 
@@ -117,9 +125,11 @@ fn lower(mut module: Module, options: &WriteOptions) -> Result<Module, Diagnosti
         crate::position::flip_y(&mut module);
     }
     crate::position::widen_depth(&mut module);
-    let module = run(options.shared_steps(SubstituteOverrides::new()), module)?;
+    let steps = options.shared_steps(SubstituteOverrides::new());
+    let mut module = run(steps.pass(SpecializePointerArguments::new()), module)?;
+    textures::adapt(&mut module, options.version.is_es());
 
-    let mut steps = Pipeline::builder().pass(SpecializePointerArguments::new());
+    let mut steps = Pipeline::builder();
     let [uniform, storage] =
         [AddressSpace::Uniform, AddressSpace::Storage].map(|it| layout::has_misfit(&module, it));
     if uniform || storage {

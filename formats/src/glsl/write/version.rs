@@ -9,6 +9,17 @@ use shaderpass_runtime::Diagnostic;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Version(pub(super) glsl::Version);
 
+impl Version {
+    /// Whether it is from before gathers, functions of bits and per-sample shading.
+    pub(super) fn is_old(self) -> bool {
+        matches!(self.0, glsl::Version::Embedded { version: 300, .. } | glsl::Version::Desktop(330))
+    }
+
+    pub(super) fn is_es(self) -> bool {
+        matches!(self.0, glsl::Version::Embedded { .. })
+    }
+}
+
 impl Default for Version {
     fn default() -> Self {
         Self(glsl::Version::new_gles(310))

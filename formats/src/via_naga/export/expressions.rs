@@ -55,7 +55,8 @@ impl Exporter<'_> {
         let count = self.module.element_count(ty).unwrap_or(0);
         let expression = match self.module.as_constant(value) {
             Some(Constant::Literal(literal)) => Expression::Literal(self.literal(literal)?),
-            Some(Constant::Splat(all)) if ty.is_vector() => {
+            // naga's writer of GLSL mistakes the type of a splat that is a texel offset.
+            Some(Constant::Splat(all)) if ty.is_vector() && ty.scalar() != Some(Scalar::I32) => {
                 Expression::Splat { size: self.size(count)?, value: self.value(all)? }
             }
             Some(Constant::Splat(all)) => Expression::Compose {
