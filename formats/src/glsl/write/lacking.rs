@@ -89,6 +89,7 @@ fn is_newer(function: BuiltinFn) -> bool {
     use BuiltinFn::*;
     function.family() == Family::Bits
         || matches!(function, Frexp | Ldexp | TextureGather | TextureGatherCompare)
+        || matches!(function, Dot4I8Packed | Dot4U8Packed | Unpack4xI8 | Unpack4xU8)
 }
 
 fn is_lacking_call(module: &Module, call: &BuiltinCall, texture: Texture) -> bool {

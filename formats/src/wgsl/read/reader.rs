@@ -106,9 +106,12 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn eat(&mut self, kind: Kind) -> bool {
-        let is_next = self.peek() == kind;
-        self.at += usize::from(is_next);
-        is_next
+        // Rust 1.95 miscompiles a comparison that is both added as a number and branched on.
+        if self.peek() != kind {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     #[inline]
