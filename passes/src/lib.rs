@@ -45,6 +45,7 @@ pub use optimize::fold_constants::{FoldConstants, fold_constants};
 pub use optimize::forward_stores::{ForwardStores, forward_stores};
 pub use optimize::inline_functions::{InlineFunctions, inline_functions};
 pub use optimize::optimize;
+pub use optimize::pass_by_value::{PassByValue, pass_by_value};
 pub use optimize::unroll_loops::{UnrollLoops, unroll_loops};
 pub use safety::bound_loops::{BoundLoops, bound_loops};
 pub use safety::clamp_indices::{ClampIndices, clamp_indices};

@@ -72,6 +72,9 @@ pub struct Target<'a> {
     validation: Validation,
     /// Whether the pipeline optimizes, so that what `--override` makes dead should go too.
     folds_overrides: bool,
+    /// Whether the pipeline has all of `optimize`, so that what the lowering adds should have too.
+    #[cfg(feature = "spirv")]
+    optimizes_fully: bool,
     /// Whether the pipeline promises WGSL that a browser accepts.
     #[cfg(feature = "wgsl")]
     is_for_browsers: bool,
@@ -87,6 +90,8 @@ impl<'a> Target<'a> {
             format,
             validation: recipe.validation,
             folds_overrides,
+            #[cfg(feature = "spirv")]
+            optimizes_fully: optimizes && recipe.pipeline.has_pass::<crate::passes::PassByValue>(),
             #[cfg(feature = "wgsl")]
             is_for_browsers: recipe.pipeline.has_pass::<crate::passes::RequireWebgpu>(),
         }
@@ -235,6 +240,7 @@ impl<'a> Target<'a> {
         options.debug_names = flags.debug_names;
         options.debug_lines = flags.debug_lines;
         options.keep_overrides = flags.keep_overrides;
+        options.optimize = self.optimizes_fully;
         options
     }
 

@@ -136,6 +136,10 @@ fn every_case_computes_its_words_from_our_own_spirv() {
                 .map_err(|error| error.to_string())?;
             let optimized = case.after("optimize")?;
             let inlined = case.after("inline_functions, optimize")?;
+            let mut options = spirv::WriteOptions::default();
+            options.optimize = true;
+            let small = spirv::write_with(&optimized, &options).map_err(|it| it.to_string())?;
+            check_words(&compute_words(&small)?, expected)?;
             for module in [case.read()?, transformed, in_blocks, optimized, inlined] {
                 let computed =
                     compute_words(&spirv::write(&module).map_err(|error| error.to_string())?)?;

@@ -57,6 +57,14 @@ pub fn spirv_opt_fully(words: &[u32]) -> Result<Vec<u32>, String> {
         .map(|bytes| to_words(&bytes))
 }
 
+/// The module after `spirv-opt -Os`, without names and lines.
+pub fn spirv_opt_for_size(words: &[u32]) -> Result<Vec<u32>, String> {
+    let mut command = Command::new(tool("conda/bin/spirv-opt"));
+    let arguments = ["-Os", "--strip-debug", "--strip-nonsemantic", "--skip-validation"];
+    run(command.args(arguments).args(["-o", "-", "-"]), &to_bytes(words))
+        .map(|bytes| to_words(&bytes))
+}
+
 pub fn spirv_dis(words: &[u32]) -> String {
     let text = run(Command::new(tool("conda/bin/spirv-dis")).arg("-"), &to_bytes(words));
     String::from_utf8_lossy(&text.unwrap()).into_owned()

@@ -174,7 +174,9 @@ fn our_spirv_is_valid_in_both_io_layouts_and_after_optimize() {
             Err(error) => return known_cause(error, NOT_IN_OUR_SPIRV),
             Ok(words) => spirv_val(&words)?,
         }
-        let optimized = spirv::write_with(&shader.after("optimize")?, &options);
+        let mut small = options.clone();
+        small.optimize = true;
+        let optimized = spirv::write_with(&shader.after("optimize")?, &small);
         spirv_val(&optimized.map_err(|error| error.to_string())?)?;
         // Then with the other layout, and with all that is off by default.
         five_passes.run(&mut module).map_err(|error| error.to_string())?;

@@ -18,6 +18,9 @@ write_options! {
     pub debug_lines: bool,
     /// Whether the overrides that `overrides` does not set become specialization constants.
     pub keep_overrides: bool,
+    /// Whether the lowered module is optimized, and written in as few words as can be: local
+    /// variables become `OpPhi`, and a texture and the sampler at its binding one variable.
+    pub optimize: bool,
 }
 
 /// The passes that [`write_with`](super::write_with) runs, on a copy of the module.
@@ -37,6 +40,9 @@ pub fn lowering(options: &WriteOptions) -> PipelineBuilder {
                 .point_size(point_size)
                 .clamp_frag_depth(clamp_frag_depth),
         );
+    }
+    if options.optimize {
+        steps = steps.pass(optimize());
     }
     steps
         .pass(SpecializePointerArguments::new())

@@ -23,6 +23,7 @@ static IDENTITIES: LazyLock<Rules> = LazyLock::new(|| {
         select(x, _, false) => x;
         select(_, x, true) => x;
         select(x, x, _) => x;
+        transpose(transpose(m)) => m;
     }
 });
 
@@ -51,7 +52,8 @@ fn restructure(b: &Builder<'_>, inst: Inst, op: Op, ty: Type) -> Option<Value> {
             let of = |&part: &Value| {
                 (0..b.element_count(b.ty(part)).unwrap_or(1)).map(move |lane| source(b, part, lane))
             };
-            gather(b, inst, ty, &operands.iter().flat_map(of).collect::<Vec<_>>())
+            let lanes: Vec<_> = operands.iter().flat_map(of).collect();
+            gather(b, inst, ty, &lanes).or_else(|| join_lanes(b, ty, &operands))
         }
         Op::Construct if !ty.is_vector() => {
             let Access { base, .. } = b.def_as(operands[0])?;
@@ -129,6 +131,34 @@ fn gather(b: &Builder<'_>, inst: Inst, ty: Type, lanes: &[Source]) -> Option<Val
     }
     let is_of_scalars = b.op(inst) != Op::Construct && lanes.iter().all(|(_, lane)| lane.is_none());
     is_of_scalars.then(|| b.construct(ty, lanes.iter().map(|&(scalar, _)| scalar)))
+}
+
+/// `vec4(v.x, v.y, v.z, w)` is `vec4(v, w)`, and `vec4(v.z, v.x, u)` is `vec4(v.zx, u)`.
+fn join_lanes(b: &Builder<'_>, ty: Type, parts: &[Value]) -> Option<Value> {
+    let lane_of = |part: Value| match b.ty(part).is_vector() {
+        true => None,
+        false => b.def_as::<Access>(part).and_then(|_| {
+            let (vector, lane) = source(b, part, 0);
+            Some((vector, lane? as u8))
+        }),
+    };
+    let vector_of = |part| lane_of(part).map(|(vector, _)| vector);
+    let mut joined = Vec::new();
+    for run in parts.chunk_by(|&a, &z| vector_of(a).is_some() && vector_of(a) == vector_of(z)) {
+        let picks: Vec<_> = run.iter().filter_map(|&part| Some(lane_of(part)?.1)).collect();
+        let Some(vector) = vector_of(run[0]).filter(|_| run.len() > 1) else {
+            joined.extend(run);
+            continue;
+        };
+        if picks.iter().copied().eq(0..b.element_count(b.ty(vector))? as u8) {
+            joined.push(vector);
+        } else if run.iter().all(|&part| b.use_count(part) == 1) {
+            joined.push(b.value(Op::Swizzle(Lanes::new(&picks)?), &[vector], None));
+        } else {
+            joined.extend(run);
+        }
+    }
+    (joined.len() < parts.len()).then(|| b.construct(ty, joined))
 }
 
 #[test]

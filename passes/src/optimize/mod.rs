@@ -10,6 +10,7 @@ pub mod interface;
 mod liveness;
 mod memory;
 mod overwritten_stores;
+pub mod pass_by_value;
 pub mod unroll_loops;
 
 use shaderpass::prelude::*;
@@ -30,5 +31,10 @@ pub fn optimize() -> PipelineBuilder {
             .pass(EliminateDeadCode::new())
     };
     // The first round makes functions as small as they will be when they are weighed.
-    tidy().pass(InlineFunctions::new().max_size(6)).pass(tidy()).pass(tidy())
+    Pipeline::builder()
+        .pass(PassByValue::new())
+        .pass(tidy())
+        .pass(InlineFunctions::new().max_size(6))
+        .pass(tidy())
+        .pass(tidy())
 }

@@ -18,5 +18,5 @@ fn paint(@location(0) at: vec2f) -> @location(0) vec4f {
 // ---- expected ----
 @fragment
 fn paint(@location(0) at: vec2f) -> @location(0) vec4f {
-    return vec4f(at.y, at.x, 0.0, 1.0);
+    return vec4f(at.yx, 0.0, 1.0);
 }

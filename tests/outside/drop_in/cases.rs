@@ -74,7 +74,11 @@ impl Case {
     pub fn judge_module(&self, module: &Module) -> Result<(), String> {
         let mut options = options_for(module);
         options.zero_workgroup_memory = self.lines("lacks:").all(|it| !it.contains("Barrier"));
-        self.judge(&spirv::write_with(module, &options).map_err(|error| error.to_string())?)
+        for optimize in [false, true] {
+            options.optimize = optimize;
+            self.judge(&spirv::write_with(module, &options).map_err(|error| error.to_string())?)?;
+        }
+        Ok(())
     }
 
     /// Fails unless `ours` can replace the original, and obeys the case's lines.

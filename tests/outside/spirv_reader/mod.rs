@@ -23,7 +23,13 @@ fn written(module: &Module) -> Result<Vec<u32>, String> {
 }
 
 fn check_replaces(original: &[u32]) -> Result<(), String> {
-    compare(original, &written(&read(original)?)?)?.require_same()
+    let module = read(original)?;
+    compare(original, &written(&module)?)?.require_same()?;
+    let mut options = options_for(&module);
+    options.optimize = true;
+    let small = spirv::write_owned(module, &options).map_err(|error| error.to_string())?;
+    let verdict = compare(original, &small).and_then(|verdict| verdict.require_same());
+    verdict.map_err(|error| format!("with the option `optimize`: {error}"))
 }
 
 #[test]

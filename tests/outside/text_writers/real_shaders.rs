@@ -4,6 +4,7 @@ use shaderpass::prelude::*;
 use shaderpass::{Diagnostic, hlsl, spirv};
 
 use super::{assert_dxc_accepts, assert_tint_accepts, browser_wgsl};
+use crate::checkers::spirv_opt_for_size;
 use crate::drop_in;
 use crate::shaders::{Shader, beyond_path, check_all, tally};
 
@@ -53,6 +54,7 @@ fn tint_accepts_the_wgsl_of_shaders_beyond_the_corpus() {
         PassWorkgroupIdAsArgument::new().run(&mut module)?;
         browser_wgsl(&module)
     });
+
     // Only wgpu has these extensions.
     let for_wgpu = ["enable wgpu_", "var<immediate>", "view_index"];
     texts.retain(|(_, text)| !for_wgpu.iter().any(|it| text.contains(it)));
@@ -60,6 +62,12 @@ fn tint_accepts_the_wgsl_of_shaders_beyond_the_corpus() {
         // Vulkan leaves it to the author where a derivative is taken.
         text.insert_str(0, "diagnostic(off, derivative_uniformity);\n");
     }
+    // Vulkan allows these too, and it takes `port_to_webgpu` to mend or refuse them.
+    let for_vulkan = ["uniform control flow", "a vertex shader cannot use"];
+    texts.retain(|(_, text)| {
+        let error = shaderpass::wgsl::check("", text).err();
+        !error.is_some_and(|it| for_vulkan.iter().any(|cause| it.message().contains(cause)))
+    });
     assert_tint_accepts(&texts);
 }
 
@@ -90,15 +98,46 @@ fn the_text_form_holds_all_of_the_shaders_beyond_the_corpus() {
 fn optimized_shaders_beyond_the_corpus_replace_their_originals() {
     let pipeline = optimize().build().unwrap();
     let verdicts = check_all(
-        &modules(6),
+        &modules(20),
         |(shader, _)| &shader.path,
         |(shader, module)| {
             let (module, _) = pipeline.transform(module.clone()).map_err(|it| it.to_string())?;
-            let options = shader.drop_in_options(&module);
+            let mut options = shader.drop_in_options(&module);
+            options.optimize = true;
             let words = spirv::write_with(&module, &options).map_err(|error| error.to_string())?;
             drop_in::compare(&shader.words(), &words)
         },
     );
     tally("shaders", verdicts.iter().map(|verdict| verdict.as_str()));
     assert!(verdicts.contains(&drop_in::Verdict::Same));
+}
+
+#[test]
+#[ignore = "needs the shaders beyond the corpus, and spirv-opt"]
+fn optimized_shaders_are_as_small_as_spirv_opt_makes_them() {
+    let pipeline = optimize().build().unwrap();
+    let mut options = spirv::WriteOptions::default();
+    (options.clamp_indices, options.bound_loops, options.zero_workgroup_memory) =
+        (false, false, false);
+    (options.keep_overrides, options.optimize) = (true, true);
+    let mut shaders = Shader::all_in(&beyond_path("khronos"));
+    shaders.retain(|shader| shader.read().is_ok());
+    let sizes = check_all(
+        &shaders,
+        |shader| &shader.path,
+        |shader| {
+            let (module, _) = pipeline.transform(shader.read()?).map_err(|it| it.to_string())?;
+            let ours = spirv::write_owned(module, &options).map_err(|it| it.to_string())?;
+            Ok((ours.len() as f64, spirv_opt_for_size(&shader.words())?.len() as f64))
+        },
+    );
+    let sum = sizes.iter().map(|it| it.0).sum::<f64>() / sizes.iter().map(|it| it.1).sum::<f64>();
+    let mut ratios: Vec<_> = sizes.iter().map(|(ours, theirs)| ours / theirs).collect();
+    ratios.sort_by(f64::total_cmp);
+    let median = ratios[ratios.len() / 2];
+    println!(
+        "{} shaders: {sum:.3} of spirv-opt -Os in sum, {median:.3} at the median",
+        sizes.len()
+    );
+    assert!(sum <= 1.0 && median <= 1.05);
 }

@@ -23,6 +23,12 @@ pub fn mend(text: &str) -> String {
                 line.replace_range(close - 3..close, "");
             }
         }
+        // A gather has no gradients.
+        for name in ["textureGather(", "textureGatherOffset("] {
+            for at in positions_of(&line, name).into_iter().rev() {
+                remove_zero_gradients(&mut line, at + name.len());
+            }
+        }
         mended += &line;
         mended.push('\n');
     }
@@ -34,6 +40,25 @@ pub fn mend(text: &str) -> String {
         return format!("#version 310 es\n{extension}{rest}");
     }
     mended
+}
+
+/// Removes them from the arguments that start at an offset.
+fn remove_zero_gradients(line: &mut String, arguments: usize) {
+    let mut depth = 0;
+    for at in arguments..line.len() {
+        match line.as_bytes()[at] {
+            b'(' => depth += 1,
+            b')' if depth == 0 => return,
+            b')' => depth -= 1,
+            b',' if depth == 0 => {
+                let forms = [", vec2(0.0), vec2(0.0)", ", vec3(0.0), vec3(0.0)"];
+                if let Some(zeros) = forms.iter().find(|zeros| line[at..].starts_with(**zeros)) {
+                    return line.replace_range(at..at + zeros.len(), "");
+                }
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Where a word stands, other than at the end of a longer one.

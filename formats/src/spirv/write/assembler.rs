@@ -10,7 +10,7 @@ use spv::{Capability, Decoration, Op};
 const VERSION: u32 = 0x0001_0300;
 
 /// The result id of the import of `GLSL.std.450`.
-pub const GLSL: u32 = 1;
+const GLSL: u32 = 1;
 
 /// In the order of the file, but for the last, which holds a function's code until it is done.
 #[derive(Clone, Copy)]
@@ -29,6 +29,7 @@ pub struct Assembler {
     last_id: u32,
     capabilities: BTreeSet<u32>,
     extensions: BTreeSet<&'static str>,
+    pub imports_glsl: bool,
     printf_set: Option<u32>,
     sections: [Vec<u32>; 8],
     /// The types and constants that may be declared only once.
@@ -62,6 +63,7 @@ impl Default for Assembler {
             last_id: 0,
             capabilities: BTreeSet::new(),
             extensions: BTreeSet::new(),
+            imports_glsl: true,
             printf_set: None,
             sections: [(); _].map(|()| Vec::with_capacity(250)),
             unique: FxHashMap::with_capacity_and_hasher(112, FxBuildHasher),
@@ -91,6 +93,11 @@ impl Assembler {
             }
             _ => None,
         });
+    }
+
+    pub fn glsl_set(&mut self) -> u32 {
+        self.imports_glsl = true;
+        GLSL
     }
 
     /// The result id of the import of `NonSemantic.DebugPrintf`.
@@ -159,10 +166,24 @@ impl Assembler {
         *self.unique.entry(key).or_insert(id)
     }
 
-    /// Puts the code after the function's variables, which must come first.
-    pub fn end_function(&mut self) {
+    /// How many words of code the function has so far.
+    pub fn code_length(&self) -> usize {
+        self.sections[Section::Code as usize].len()
+    }
+
+    /// Puts the code after the function's variables, which must come first. Each phi is a place in
+    /// the code, and its operands.
+    pub fn end_function(&mut self, phis: &[(usize, Vec<u32>)]) {
+        let mut done = 0;
+        for (at, operands) in phis {
+            let [.., functions, code] = &mut self.sections;
+            functions.extend_from_slice(&code[done..*at]);
+            self.write(Section::Functions, Op::Phi, operands, &[]);
+            done = *at;
+        }
         let [.., functions, code] = &mut self.sections;
-        functions.append(code);
+        functions.extend_from_slice(&code[done..]);
+        code.clear();
         push(functions, Op::FunctionEnd, &[], &[]);
     }
 
@@ -175,7 +196,9 @@ impl Assembler {
         for name in &self.extensions {
             push(&mut words, Op::Extension, &string(name), &[]);
         }
-        push(&mut words, Op::ExtInstImport, &[GLSL], &string("GLSL.std.450"));
+        if self.imports_glsl {
+            push(&mut words, Op::ExtInstImport, &[GLSL], &string("GLSL.std.450"));
+        }
         if let Some(id) = self.printf_set {
             push(&mut words, Op::ExtInstImport, &[id], &string("NonSemantic.DebugPrintf"));
         }

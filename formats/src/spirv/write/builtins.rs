@@ -5,7 +5,6 @@ use shaderpass_runtime::prelude::BuiltinFn as F;
 use shaderpass_runtime::prelude::*;
 use spv::{Capability as Cap, GlslStd450Op as Glsl, Op as Spv};
 
-use super::assembler::GLSL;
 use super::operators::by_kind;
 use super::{Writer, Written};
 
@@ -46,7 +45,7 @@ impl Writer<'_> {
         let scalar = self.module.ty(call.args[0]).scalar()?;
         let mut ids = self.ids(&call.args);
         if let Some(instruction) = extended(call.function, scalar) {
-            ids.insert_from_slice(0, &[GLSL, instruction as u32]);
+            ids.insert_from_slice(0, &[self.asm.glsl_set(), instruction as u32]);
             return Some(self.compute(Spv::ExtInst, ty, &ids));
         }
         let (op, capability) = core(call.function, scalar)?;
@@ -77,7 +76,7 @@ impl Writer<'_> {
             return self.refuse(format_args!("`{function}` of what is not an input"), origin);
         };
         self.asm.require(Cap::InterpolationFunction);
-        let mut operands = vec![GLSL, instruction as u32, self.id(load.pointer)];
+        let mut operands = vec![self.asm.glsl_set(), instruction as u32, self.id(load.pointer)];
         operands.extend(self.ids(&call.args[1..]));
         Ok(self.compute(Spv::ExtInst, ty, &operands))
     }

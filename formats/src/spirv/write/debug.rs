@@ -28,6 +28,7 @@ impl Writer<'_> {
     /// Starts a block, where no line is in force.
     pub(super) fn label(&mut self, label: u32) {
         self.code(Spv::Label, &[label]);
+        self.current_label = label;
         self.forget_line();
     }
 

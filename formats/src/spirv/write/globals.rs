@@ -18,6 +18,10 @@ impl Writer<'_> {
             let (pointer, attributes) = (module.target(var.result), module.attributes(var.result));
             let held = pointer.map_or(module.ty(var.result), |to| to.pointee);
             let one = module.resource_type(held);
+            let is_texture = matches!(module.type_kind(one), TypeKind::Texture(_));
+            if !is_texture && self.combined.contains(&var.result) {
+                continue;
+            }
             let access = match module.type_kind(one) {
                 TypeKind::Texture(Texture { class: TextureClass::External, .. }) => {
                     return self.refuse("external textures", module.origin(var.inst));
@@ -61,6 +65,9 @@ impl Writer<'_> {
         let class =
             pointer.map_or(StorageClass::UniformConstant, |to| self.storage_class(to.space));
         let mut ty = self.ty(self.module.ty(var.result));
+        if self.combined.contains(&var.result) {
+            ty = self.asm.unique(Op::TypeSampledImage, None, &[ty]);
+        }
         if pointer.is_none() {
             ty = self.pointer_to(class, ty);
         }

@@ -9,6 +9,9 @@ use super::{Writer, Written};
 
 impl Writer<'_> {
     pub(super) fn instruction(&mut self, inst: Inst) -> Written<()> {
+        if self.is_compact && self.promoted(inst) {
+            return Ok(());
+        }
         let module = self.module;
         let (op, operands, result) = (module.op(inst), module.operands(inst), module.result(inst));
         let ty = result.map_or(Type::INVALID, |result| module.ty(result));

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod builtins;
+mod combined;
 mod control;
 mod debug;
 mod entry_points;
@@ -10,6 +11,7 @@ mod images;
 mod memory;
 mod operators;
 mod overrides;
+mod promotion;
 mod rays;
 mod subgroups;
 mod synchronization;
@@ -17,6 +19,7 @@ mod textures;
 mod types;
 
 use assembler::{Assembler, Section};
+use promotion::Promotion;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::pass::Remark;
@@ -68,6 +71,10 @@ fn lower_and_write(module: Module, options: &WriteOptions) -> Written<(Vec<u32>,
     }
     let (lowered, report) = LOWERING.run(module, options)?;
     let mut writer = Writer::new(&lowered, options);
+    if options.optimize {
+        writer.asm.imports_glsl = false;
+        writer.combined = combined::combined_variables(&lowered);
+    }
     writer.spec_constants()?;
     writer.globals()?;
     for &function in lowered.analysis::<CallGraph>().callees_first() {
@@ -85,6 +92,12 @@ type Written<T> = Result<T, Diagnostic>;
 struct Writer<'a> {
     module: &'a Module,
     debug_names: bool,
+    is_compact: bool,
+    /// The label of the block that is being written.
+    current_label: u32,
+    promotion: Promotion,
+    /// The textures that hold their samplers, and those samplers.
+    combined: FxHashSet<Value>,
     /// Present if lines are written.
     lines: Option<debug::Lines>,
     /// Most modules have no attribute of precision, and need not look for one on each value.
@@ -108,6 +121,10 @@ impl<'a> Writer<'a> {
         Self {
             module,
             debug_names: options.debug_names,
+            is_compact: options.optimize,
+            current_label: 0,
+            promotion: Promotion::default(),
+            combined: FxHashSet::default(),
             lines: options.debug_lines.then(debug::Lines::default),
             has_precision: module.has_precision_attributes(),
             is_in_root: false,

@@ -39,14 +39,19 @@ fn getters(is_committed: bool) -> [(Spv, Defined); 10] {
     ]
 }
 
+/// Whether a builtin is written as more than one block.
+pub fn has_branches(function: BuiltinFn) -> bool {
+    matches!(function, F::RayQueryGetCommittedIntersection | F::RayQueryGetCandidateIntersection)
+}
+
 impl Writer<'_> {
     pub(super) fn ray_query(&mut self, call: &BuiltinCall, ty: Type) -> Option<u32> {
         let mut ids = self.ids(&call.args).to_vec();
         let query = ids[0];
         let op = match call.function {
             F::RayQueryProceed => return Some(self.compute(Spv::RayQueryProceedKHR, ty, &ids)),
-            F::RayQueryGetCommittedIntersection => return self.intersection(query, true, ty),
-            F::RayQueryGetCandidateIntersection => return self.intersection(query, false, ty),
+            F::RayQueryGetCommittedIntersection => return self.intersection(call, true, ty),
+            F::RayQueryGetCandidateIntersection => return self.intersection(call, false, ty),
             F::GetCommittedHitVertexPositions => return Some(self.corners(query, true, ty)),
             F::GetCandidateHitVertexPositions => return Some(self.corners(query, false, ty)),
             F::RayQueryInitialize => {
@@ -74,21 +79,31 @@ impl Writer<'_> {
         self.compute(Spv::RayQueryGetIntersectionTriangleVertexPositionsKHR, ty, &operands)
     }
 
-    /// The members that this kind of intersection lacks are zero.
-    fn intersection(&mut self, query: u32, is_committed: bool, ty: Type) -> Option<u32> {
-        let operands = [query, self.literal(u32::from(is_committed))];
+    /// The members that this kind of intersection lacks are zero, and so are those that nothing reads.
+    fn intersection(&mut self, call: &BuiltinCall, is_committed: bool, ty: Type) -> Option<u32> {
+        let module = self.module;
+        let uses = module.uses(module.result(call.inst)?);
+        let member_of = |it: &Use| module.as_index(module.view::<Access>(it.inst)?.indices[0]);
+        let is_read = |member| uses.iter().any(|it| member_of(it).is_none_or(|it| it == member));
+        let operands = [self.id(call.args[0]), self.literal(u32::from(is_committed))];
         let mut kind = self.compute(Spv::RayQueryGetIntersectionTypeKHR, Type::U32, &operands);
         if !is_committed {
             let is_triangle = self.compare(Spv::IEqual, kind, CANDIDATE_TRIANGLE);
             let choice = [is_triangle, self.literal(TRIANGLE), self.literal(BOX)];
             kind = self.compute(Spv::Select, Type::U32, &choice);
         }
-        let is_hit = self.compare(Spv::INotEqual, kind, NOTHING);
-        let is_triangle = self.compare(Spv::IEqual, kind, TRIANGLE);
+
         let mut members = vec![kind];
         for (member, (getter, defined)) in (1..).zip(getters(is_committed)) {
-            let condition = if defined == Defined::OnAnyHit { is_hit } else { is_triangle };
-            let ty = self.module.element_type(ty, member)?;
+            let ty = module.element_type(ty, member)?;
+            if !is_read(member) {
+                members.push(self.zero(ty));
+                continue;
+            }
+            let condition = match defined {
+                Defined::OnAnyHit => self.compare(Spv::INotEqual, kind, NOTHING),
+                Defined::OnTriangles => self.compare(Spv::IEqual, kind, TRIANGLE),
+            };
             members.push(self.compute_if(condition, getter, ty, &operands));
         }
         Some(self.compute(Spv::CompositeConstruct, ty, &members))

@@ -6,6 +6,7 @@ use shaderpass_runtime::prelude::*;
 use spv::{Capability as Cap, ImageOperands, Op as Spv, Scope, StorageClass};
 
 use super::Writer;
+use super::combined::share_binding;
 use super::images::{is_read_without_sampler, takes_atomics};
 
 impl Writer<'_> {
@@ -53,8 +54,18 @@ impl Writer<'_> {
     /// Loads a texture, a sampler or an acceleration structure.
     pub(super) fn handle(&mut self, value: Value) -> u32 {
         let pointer = self.id(value);
+        if self.combined.contains(&value) {
+            let pair_type = self.sampled_image_type(value);
+            let pair = self.compute_as(Spv::Load, pair_type, &[pointer]);
+            return self.compute(Spv::Image, self.module.ty(value), &[pair]);
+        }
         let id = self.compute(Spv::Load, self.module.ty(value), &[pointer]);
         self.inherit_non_uniform(id, &[pointer])
+    }
+
+    fn sampled_image_type(&mut self, texture: Value) -> u32 {
+        let image_type = self.ty(self.module.ty(texture));
+        self.asm.unique(Spv::TypeSampledImage, None, &[image_type])
     }
 
     /// The coordinates, with any layer after them.
@@ -133,8 +144,11 @@ impl Writer<'_> {
     ) -> Option<Vec<u32>> {
         let sampler = self.module.argument(call, "sampler")?;
         let coordinates = self.coordinates(call, texture)?;
-        let image_type = self.ty(self.module.ty(value));
-        let pair_type = self.asm.unique(Spv::TypeSampledImage, None, &[image_type]);
+        let pair_type = self.sampled_image_type(value);
+        if self.combined.contains(&value) && share_binding(self.module, value, sampler) {
+            let pointer = self.id(value);
+            return Some(vec![self.compute_as(Spv::Load, pair_type, &[pointer]), coordinates]);
+        }
         let pair = [self.handle(value), self.handle(sampler)];
         let sampled = self.compute_as(Spv::SampledImage, pair_type, &pair);
         Some(vec![self.inherit_non_uniform(sampled, &pair), coordinates])

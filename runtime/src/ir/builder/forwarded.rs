@@ -58,6 +58,7 @@ impl Builder<'_> {
         fn is_precise(value: Value) -> bool;
 
         fn op(inst: Inst) -> Op;
+        fn printf_format(format: PrintfFormat) -> String => str::to_owned;
         fn operands(inst: Inst) -> Vec<Value> => <[Value]>::to_vec;
         fn result(inst: Inst) -> Option<Value>;
         fn view<V: View>(inst: Inst) -> Option<V>;

@@ -15,7 +15,7 @@ layout(binding = 0, std140) uniform Settings {
 layout(binding = 1, scalar) readonly buffer Packed { float first; vec3 points[3]; Inner inner; } packed_one;
 layout(set = 1, binding = 0, std140) uniform Several { vec2 scale; } several[2];
 layout(push_constant) uniform Push { layout(offset = 16) mat2 turn; float gain[2]; } push;
-layout(set = 1, binding = 1) coherent restrict buffer Out {
+layout(set = 1, binding = 1, std430) coherent restrict buffer Out {
     uint counters[4];
     layout(align = 64) ivec2 pair;
     Inner copies[2];
