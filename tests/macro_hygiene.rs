@@ -71,11 +71,12 @@ mod shadowed {
 
     #[::shaderpass::pass]
     fn returns_a_number(_: &mut ::shaderpass::Module) -> ::std::io::Result<u32> {
-        ::core::result::Result::Ok(1)
+        "1".parse().map_err(::std::io::Error::other)
     }
 
     #[::shaderpass::pass(before(ReturnsANumber))]
     fn returns_no_json(_: &mut ::shaderpass::Module) -> ::shaderpass::PassResult<Mode> {
+        "1".parse::<u32>()?;
         ::core::result::Result::Ok(Mode::Fast)
     }
 

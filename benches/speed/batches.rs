@@ -19,7 +19,8 @@ const FEWEST_FILES: usize = 100;
 const MOST_OF_GLSL: usize = 12;
 
 pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
-    let kinds: [(&str, f64, fn(&Shader) -> bool); 3] = [
+    type Filter = fn(&Shader) -> bool;
+    let kinds: [(&str, f64, Filter); 3] = [
         ("WGSL", 0.2, |it| it.format == Format::Wgsl),
         ("WGSL under 16 KiB", 0.7, |it| it.format == Format::Wgsl && it.is_small()),
         ("SPIR-V", 0.8, |it| it.format == Format::Spirv),

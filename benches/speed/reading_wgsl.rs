@@ -77,7 +77,8 @@ const SHAPES: [(&str, Make); 3] = [
 
 /// The peer is the same work on a tenth of the shader.
 fn scaling(table: &Table, shape: &str, make: Make, scratch: &Path) {
-    let works: [(&str, fn(&str)); 2] = [
+    type Work = fn(&str);
+    let works: [(&str, Work); 2] = [
         ("read", |text| drop(wgsl::read(text).unwrap())),
         ("check", |text| drop(wgsl::check("bench", text).unwrap())),
     ];

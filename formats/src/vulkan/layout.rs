@@ -241,7 +241,8 @@ impl Emitter {
     fn stored_grid(&mut self, grid: Grid, is_packed: bool) -> Stored {
         let vector = Type::vector(grid.scalar(), grid.lanes);
         let (size, align) = (self.module.size_of(vector), self.module.align_of(vector));
-        let is_aligned = grid.vectors == 1 || grid.stride >= size && grid.stride % align == 0;
+        let is_aligned =
+            grid.vectors == 1 || grid.stride >= size && grid.stride.is_multiple_of(align);
         if !grid.ty.is_scalar() && (is_packed || !is_aligned) {
             return self.layouts.add(Type::INVALID, Form::Grid(Grid { is_spread: true, ..grid }));
         }
@@ -297,7 +298,7 @@ impl Emitter {
 
     fn fits(&self, stored: Stored, offset: u32, room: u32) -> bool {
         let ty = self.layouts.memory_type(stored);
-        offset % self.module.align_of(ty) == 0 && self.module.size_of(ty) <= room
+        offset.is_multiple_of(self.module.align_of(ty)) && self.module.size_of(ty) <= room
     }
 
     fn stored_struct(

@@ -84,7 +84,7 @@ impl Writer<'_> {
             Term::Splat(inner) => return self.wrapped(quote!(Term::Splat), inner),
             Term::Prefix(symbol, inner) => {
                 let variant = format_ident!("{}", symbol.variant);
-                (quote!(Operator::#variant), one(&**inner))
+                (quote!(Operator::#variant), one(inner))
             }
             Term::Infix(symbol, sides) => {
                 let is_logical = matches!(symbol.text, "&&" | "||");
@@ -96,7 +96,7 @@ impl Writer<'_> {
                 (self.function(function, arguments.len()), arguments)
             }
             Term::Swizzle(vector, _, lanes) => {
-                (quote!(Operator::Swizzle(&[#(#lanes),*])), one(&**vector))
+                (quote!(Operator::Swizzle(&[#(#lanes),*])), one(vector))
             }
             Term::Index(parts) => (quote!(Operator::Index), &parts[..]),
         };

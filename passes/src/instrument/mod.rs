@@ -18,7 +18,10 @@ fn add_buffer(
     let var = module.add_resource(name, group, ty);
     let at = module.attributes(var).binding.ok_or("a new resource has no binding")?;
     let size = module.size_of(ty);
-    module.remark(var, format!("at {at}, bind a zeroed storage buffer of at least {size} bytes"));
+    module.remark(
+        shaderpass::pass::Subject::Module,
+        format!("at {at}, bind a zeroed storage buffer of at least {size} bytes"),
+    );
     Ok((var, at))
 }
 

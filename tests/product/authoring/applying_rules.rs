@@ -225,7 +225,7 @@ fn not_and_complement_keep_to_their_types() {
 
 #[test]
 fn a_condition_sees_the_names_and_may_borrow() {
-    let allowed = vec![4, 8];
+    let allowed = std::collections::BTreeSet::from([4, 8]);
     let is_allowed =
         |module: &Module, c| module.as_index(c).is_some_and(|it| allowed.contains(&it));
     let rules = rules! {

@@ -201,7 +201,8 @@ fn in_each_lane(inputs: &str, body: &str, steps: PipelineBuilder) -> Vec<f64> {
 #[test]
 fn the_functions_of_ballots_are_spelled_out_rightly() {
     let odd = "vec4u(2863311530u, 2863311530u, 1u, 0u)";
-    let cases: [(String, fn(u32) -> u32); 6] = [
+    type Expected = fn(u32) -> u32;
+    let cases: [(String, Expected); 6] = [
         (format!("%x: u32 = subgroupBallotBitCount {odd}"), |_| 32),
         (format!("%x: u32 = subgroupBallotExclusiveBitCount {odd}"), |i| i / 2),
         (format!("%x: u32 = subgroupBallotInclusiveBitCount {odd}"), |i| i.div_ceil(2)),
@@ -220,7 +221,8 @@ fn the_functions_of_ballots_are_spelled_out_rightly() {
 
 #[test]
 fn the_subgroup_masks_are_computed_for_hlsl() {
-    let cases: [(_, fn(u32) -> u64); 5] = [
+    type Expected = fn(u32) -> u64;
+    let cases: [(_, Expected); 5] = [
         ("eq", |i| 1 << i),
         ("lt", |i| (1 << i) - 1),
         ("le", |i| (2 << i) - 1),

@@ -50,9 +50,11 @@ pub struct Scope {
     spills: FxHashMap<(Block, u32), Value>,
     phis: FxHashMap<(Block, u32), Value>,
     /// Where a block was built more than once: the definitions before the last, until a spill.
-    earlier: FxHashMap<(Block, u32), SmallVec<[(Value, Home); 1]>>,
+    earlier: FxHashMap<(Block, u32), Definitions>,
     chain: u32,
 }
+
+type Definitions = SmallVec<[(Value, Home); 1]>;
 
 impl Scope {
     pub fn enter_function(&mut self, body: Block) {

@@ -119,7 +119,8 @@ impl Reader<'_> {
                 }
                 match by_node.get(&node) {
                     Some(&next) if next != index => {
-                        if cases[index].next.is_none() && !cases[next].is_fallen_into {
+                        let is_free = cases[index].next.is_none() && !cases[next].is_fallen_into;
+                        if is_free {
                             cases[index].next = Some(next);
                             cases[next].is_fallen_into = true;
                         }

@@ -53,12 +53,12 @@ impl Lowerer<'_> {
             _ if given < wanted => {
                 refuse!(span, "{} needs {wanted} components, but gets {given}", self.a(ty))
             }
-            _ => self.from_components(ty, scalar, &parts),
+            _ => self.made_of_components(ty, scalar, &parts),
         })
     }
 
     /// Takes the components of the parts in order, as far as they are needed.
-    fn from_components(&mut self, ty: Type, scalar: Scalar, parts: &[Typed]) -> Typed {
+    fn made_of_components(&mut self, ty: Type, scalar: Scalar, parts: &[Typed]) -> Typed {
         let (columns, rows) = ty.as_matrix().map_or((1, components(ty)), |it| (it.1, it.2));
         let mut runs = Parts::new();
         for &part in parts {

@@ -296,22 +296,22 @@ impl Reader<'_> {
         let element = self.module.resource_type(pointee);
         let holds = self.contents(element);
         let is_query = matches!(self.module.type_kind(pointee), TypeKind::RayQuery { .. });
-        let obstacle =
-            if !self.is_data(element) && !(is_query && matches!(space, Function | Private)) {
-                Some("is not made of numbers")
-            } else if element != pointee && !space.is_host_shared() {
-                Some("is an array of resources")
-            } else if holds.runtime_arrays && space != Storage {
-                Some("has a runtime-sized array; only `storage` memory can")
-            } else if holds.override_arrays && space != Workgroup {
-                Some("is sized by an override; only `workgroup` memory can be")
-            } else if holds.atomics && !matches!(space, Storage | Workgroup) {
-                Some("has an atomic; only `storage` and `workgroup` memory can")
-            } else if holds.bools && space.is_host_shared() {
-                Some("has a `bool`, which the host cannot share")
-            } else {
-                None
-            };
+        let is_own_query = is_query && matches!(space, Function | Private);
+        let obstacle = if !self.is_data(element) && !is_own_query {
+            Some("is not made of numbers")
+        } else if element != pointee && !space.is_host_shared() {
+            Some("is an array of resources")
+        } else if holds.runtime_arrays && space != Storage {
+            Some("has a runtime-sized array; only `storage` memory can")
+        } else if holds.override_arrays && space != Workgroup {
+            Some("is sized by an override; only `workgroup` memory can be")
+        } else if holds.atomics && !matches!(space, Storage | Workgroup) {
+            Some("has an atomic; only `storage` and `workgroup` memory can")
+        } else if holds.bools && space.is_host_shared() {
+            Some("has a `bool`, which the host cannot share")
+        } else {
+            None
+        };
         if let Some(obstacle) = obstacle {
             let name = self.type_name(pointee);
             return self.fail(
