@@ -28,6 +28,10 @@ mod strings;
 #[cfg(any(feature = "glsl-out", feature = "msl", feature = "naga31"))]
 mod via_naga;
 #[cfg(any(feature = "glsl", feature = "spirv"))]
+#[cfg_attr(
+    not(all(feature = "glsl", feature = "spirv")),
+    allow(dead_code, unused_imports, reason = "neither reader needs all of it")
+)]
 mod vulkan;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;

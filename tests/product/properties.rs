@@ -23,7 +23,7 @@ const ALONE: &[&str] = &[
     "forward_stores",
     "eliminate_common_subexpressions",
     "inline_functions",
-    "pass_by_value",
+    "pass_matrix_by_pointer, pass_by_value",
     "unroll_loops",
     "simplify_for_naga",
     "check_nan, count_coverage, printf_to_buffer",
@@ -35,7 +35,7 @@ const ALONE: &[&str] = &[
 
 fn lowerings() -> [PipelineBuilder; 3] {
     let [mut flipping, mut keeping] = [(); 2].map(|()| spirv::WriteOptions::default());
-    (flipping.flip_y, flipping.optimize) = (true, true);
+    flipping.flip_y = true;
     keeping.keep_overrides = true;
     let for_hlsl = hlsl::lowering(&hlsl::WriteOptions::default());
     [spirv::lowering(&flipping), spirv::lowering(&keeping), for_hlsl]

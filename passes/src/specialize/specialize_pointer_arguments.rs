@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 use shaderpass::limits::COPIED_INSTRUCTIONS;
 use shaderpass::prelude::*;
 
+use crate::optimize::interface::is_mention;
+
 /// Leaves whole function variables as the only pointers that are passed, and passes no texture.
 ///
 /// Vulkan and HLSL cannot pass a pointer into a buffer or into part of a variable. For each such
@@ -30,6 +32,7 @@ pub fn specialize_pointer_arguments(module: &mut Module) -> PassResult {
     let is_needless = |module: &Module, inst| {
         let is_idle = |result| module.op(inst) == Op::Let || module.use_count(result) == 0;
         module.result(inst).is_some_and(|result| is_idle(result) && is_reference(module, result))
+            && !mentions_stage_io(module, inst)
     };
     for inst in module.find_where(is_needless) {
         if module.is_removed(inst) {
@@ -106,6 +109,12 @@ fn too_many_copies(module: &Module, call: &Call) -> PassError {
         module.function_name(call.callee)
     );
     module.diagnose(call.inst, message).note("pass the values, or whole variables, instead").into()
+}
+
+/// Such a mention keeps an input that nothing reads in its entry point's interface.
+fn mentions_stage_io(module: &Module, inst: Inst) -> bool {
+    let is_io = |to: Pointer| matches!(to.space, AddressSpace::Input | AddressSpace::Output);
+    is_mention(module, inst) && module.target(module.operands(inst)[0]).is_some_and(is_io)
 }
 
 fn is_reference(module: &Module, value: Value) -> bool {

@@ -28,6 +28,8 @@ pub struct Interface {
     pub is_library: bool,
     pub reads_unformatted: bool,
     pub writes_unformatted: bool,
+    /// Whether a ray query may be asked for the corners of a triangle.
+    pub fetches_positions: bool,
     /// Each `discard` after which the invocation goes on as a helper.
     pub demotions: Vec<Inst>,
     helper_flag: Option<Value>,

@@ -90,6 +90,7 @@ impl<'a> Reader<'a> {
 
     fn note_capability(&mut self, number: u32) {
         let interface = &mut self.interface;
+        interface.fetches_positions |= number == Capability::RayQueryPositionFetchKHR as u32;
         interface.is_library |= number == Capability::Linkage as u32;
         interface.reads_unformatted |= number == Capability::StorageImageReadWithoutFormat as u32;
         interface.writes_unformatted |= number == Capability::StorageImageWriteWithoutFormat as u32;

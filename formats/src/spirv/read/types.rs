@@ -90,11 +90,13 @@ impl Reader<'_> {
             Spv::TypeBool | Spv::TypeInt | Spv::TypeFloat | Spv::TypeVector | Spv::TypeMatrix => {
                 Kind::Plain(self.numeric_type(operands)?)
             }
-            Spv::TypeRayQueryKHR => Kind::Plain(
-                self.emit.module.intern_type(TypeKind::RayQuery { vertex_return: false }),
-            ),
+            Spv::TypeRayQueryKHR => Kind::Plain(self.emit.module.intern_type(TypeKind::RayQuery {
+                vertex_return: self.interface.fetches_positions,
+            })),
             Spv::TypeAccelerationStructureKHR => {
-                let kind = TypeKind::AccelerationStructure { vertex_return: false };
+                let kind = TypeKind::AccelerationStructure {
+                    vertex_return: self.interface.fetches_positions,
+                };
                 Kind::Handle(self.emit.module.intern_type(kind))
             }
             Spv::TypeSampler => Kind::Handle(self.emit.module.intern_type(TypeKind::Sampler)),
