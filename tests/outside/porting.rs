@@ -96,8 +96,7 @@ fn ported_shaders_from_beyond_draw_and_compute_what_their_originals_do() {
     let mut modules: Vec<_> =
         [readable("khronos", 50), readable("rust-gpu", 10)].into_iter().flatten().collect();
     modules.retain(|(shader, module)| {
-        module.entry_points_of(Stage::Vertex).is_empty()
-            && shader.drop_in_options(module).clamp_indices
+        module.entry_points_of(Stage::Vertex).is_empty() && !shader.strays()
     });
     let outcomes = check_all(
         &modules,

@@ -187,7 +187,9 @@ fn check_against_spirv_cross(shader: &Shader) -> Result<bool, String> {
 #[test]
 #[ignore = "needs the shaders beyond the corpus, and SPIRV-Cross"]
 fn reflection_of_vulkan_samples_from_beyond_agrees_with_spirv_cross() {
-    let shaders = Shader::sample_in(&beyond_path("khronos"), 100);
+    let mut shaders = Shader::sample_in(&beyond_path("khronos"), 100);
+    // SPIRV-Cross cannot read its forward references.
+    shaders.retain(|shader| !shader.is_among(&["hlsl/relaxed_demo.comp.spv"]));
     let were_read = check_all(&shaders, |it| &it.path, check_against_spirv_cross);
     let count = were_read.into_iter().filter(|&was_read| was_read).count();
     println!("{count} agree");

@@ -14,15 +14,20 @@ use crate::slang;
 /// The length of each runtime-sized array.
 const ELEMENTS: u32 = 16;
 
-/// How Slang fails on HLSL that DXC compiles.
-const SLANG_FAULTS: &[&str] = &[];
+/// How Slang fails on HLSL that DXC compiles: it crashes on some `select`s of vectors,
+/// and writes invalid SPIR-V for some exchanges.
+const SLANG_FAULTS: &[(&str, &str)] = &[
+    ("/select/", "Slang ended with -11"),
+    ("/atomicExchange/", "has not been defined"),
+    ("/atomic_exchange.spv", "has not been defined"),
+];
 
 /// Their invocations all write one place, so the result depends on the schedule.
 const RACES: &[&str] =
     &["atomic_i_add_sub.spv", "atomic_load_and_store.spv", "extensions/subgroups.wgsl"];
 
 /// These loop for ever on the seeded buffers. Lavapipe gives up on such a loop, and goes on.
-const ENDLESS: &[&str] = &[];
+const ENDLESS: &[&str] = &["decrement/for_loop_initializer.wgsl"];
 
 const AGREE: &str = "agree";
 
@@ -197,7 +202,7 @@ fn corpus_leaves_the_same_buffers_by_nagas_spirv() {
 #[test]
 #[ignore = "needs the corpus, spirv-tools, Slang and lavapipe"]
 fn corpus_leaves_the_same_buffers_by_our_hlsl() {
-    compare_corpus("HLSL", |_, module, entry, buffers| {
+    compare_corpus("HLSL", |shader, module, entry, buffers| {
         let mut options = hlsl_options_for(module);
         options.entry = Some(entry.into());
         let output = match hlsl::write_with(module, &options) {
@@ -206,7 +211,11 @@ fn corpus_leaves_the_same_buffers_by_our_hlsl() {
         };
         match slang::run(&output, entry, 1, buffers) {
             Ok(()) => Ok(None),
-            Err(error) => known_cause(error, SLANG_FAULTS).map(Some),
+            Err(error) => {
+                let path = shader.path.to_string_lossy();
+                let known = SLANG_FAULTS.iter().filter(|(place, _)| path.contains(place));
+                known_cause(error, &Vec::from_iter(known.map(|&(_, cause)| cause))).map(Some)
+            }
         }
     });
 }

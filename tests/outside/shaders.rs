@@ -110,16 +110,14 @@ impl Shader {
         to_words(&self.bytes)
     }
 
-    /// [`options_for`], for a comparison with the original on made-up inputs. Three samples then
-    /// index past an array of samplers, which is undefined unless it is clamped.
-    pub fn drop_in_options(&self, module: &Module) -> WriteOptions {
-        let mut options = options_for(module);
-        options.clamp_indices = !self.is_among(&[
+    /// Whether made-up inputs have it index past an array of samplers, which may crash the driver.
+    pub fn strays(&self) -> bool {
+        self.is_among(&[
+            "descriptor_heap/glsl/cube.frag",
             "descriptor_heap/glsl/cube.frag.spv",
             "descriptor_heap/hlsl/cube.frag.spv",
             "descriptor_heap/slang/cube.frag.spv",
-        ]);
-        options
+        ])
     }
 
     pub fn read(&self) -> Result<Module, String> {

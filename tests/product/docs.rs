@@ -75,7 +75,7 @@ fn each_link_of_the_manual_leads_somewhere() {
             assert!(link.starts_with("http") || target.exists(), "{}: {link}", page.display());
             let is_it = |line: &str| {
                 let title = line.trim_start_matches('#').trim().to_lowercase();
-                line.starts_with('#') && title.replace('`', "").replace(' ', "-") == heading
+                line.starts_with('#') && title.replace(['`', ','], "").replace(' ', "-") == heading
             };
             let has_heading =
                 heading.is_empty() || read_to_string(target).unwrap().lines().any(is_it);

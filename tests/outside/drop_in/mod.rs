@@ -17,6 +17,7 @@ pub use cases::Case;
 pub use random_glsl::random_programs;
 
 use crate::checkers::{spirv_opt_fully, spirv_val_with};
+use crate::shaders::Shader;
 use declarations::Declarations;
 use difference::difference;
 use driver::Request;
@@ -67,6 +68,14 @@ impl Verdict {
 /// Fails if `ours` is invalid, has another interface than `original`, or does something else.
 pub fn compare(original: &[u32], ours: &[u32]) -> Result<Verdict, String> {
     compare_with(original, ours, &Host::default())
+}
+
+/// [`compare`] for a public shader, which is run only where that is defined.
+pub fn compare_public(shader: &Shader, original: &[u32], ours: &[u32]) -> Result<Verdict, String> {
+    if shader.strays() {
+        return compare_interfaces(original, ours).map(|()| Verdict::Undefined);
+    }
+    compare(original, ours)
 }
 
 pub fn compare_with(original: &[u32], ours: &[u32], host: &Host) -> Result<Verdict, String> {

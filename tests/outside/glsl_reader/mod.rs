@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use shaderpass::{Includes, Module, Pipeline, ReadOptions, glsl, spirv};
 
 use crate::checkers::glslang;
-use crate::drop_in::{Case, Host, compare, compare_with, random_programs};
+use crate::drop_in::{Case, Host, compare, compare_public, compare_with, random_programs};
 use crate::shaders::{
     Shader, beyond_path, check_all, corpus_path, four_passes, is_full, options_for, tally,
 };
@@ -133,7 +133,7 @@ fn real_glsl_from_beyond_takes_the_five_passes_and_replaces_glslangs_spirv() {
             let target =
                 if shader.text().contains("GL_EXT_ray_query") { "vulkan1.2" } else { "vulkan1.1" };
             let original = glslang(&shader.path, &[&search, preamble, "--target-env", target])?;
-            Ok(compare(&original, &written(&module)?)?.as_str())
+            Ok(compare_public(shader, &original, &written(&module)?)?.as_str())
         },
     );
     let counts = tally("GLSL shaders:", outcomes);

@@ -5,7 +5,7 @@ use shaderpass::{Format, ReadOptions, spirv};
 
 use super::read;
 use crate::corpus::CORPUS;
-use crate::drop_in::compare;
+use crate::drop_in::compare_public;
 use crate::shaders::{
     Shader, beyond_path, check_all, four_passes, known_cause, options_for, tally,
 };
@@ -30,8 +30,8 @@ fn replace_after_five_passes(shader: &Shader) -> Result<&'static str, String> {
     let all_locations = format!("{:?}", Vec::from_iter(0..32));
     let passes = format!("{}, shader_io_spirv", four_passes(&all_locations));
     passes.parse::<Pipeline>().unwrap().run(&mut module).map_err(|error| error.to_string())?;
-    let ours = spirv::write_with(&module, &shader.drop_in_options(&module));
-    Ok(compare(&shader.words(), &ours.map_err(|error| error.to_string())?)?.as_str())
+    let ours = spirv::write_with(&module, &options_for(&module));
+    Ok(compare_public(shader, &shader.words(), &ours.map_err(|error| error.to_string())?)?.as_str())
 }
 
 fn check_folder(folder: &str, most: usize) {

@@ -6,7 +6,7 @@ use shaderpass::{Diagnostic, hlsl, spirv};
 use super::{assert_dxc_accepts, assert_tint_accepts, browser_wgsl};
 use crate::checkers::spirv_opt_for_size;
 use crate::drop_in;
-use crate::shaders::{Shader, beyond_path, check_all, tally};
+use crate::shaders::{Shader, beyond_path, check_all, options_for, tally};
 
 /// The shaders of a sample that the reader takes. Its own tests judge what it refuses.
 fn modules(most: usize) -> Vec<(Shader, Module)> {
@@ -102,10 +102,10 @@ fn optimized_shaders_beyond_the_corpus_replace_their_originals() {
         |(shader, _)| &shader.path,
         |(shader, module)| {
             let (module, _) = pipeline.transform(module.clone()).map_err(|it| it.to_string())?;
-            let mut options = shader.drop_in_options(&module);
+            let mut options = options_for(&module);
             options.optimize = true;
             let words = spirv::write_with(&module, &options).map_err(|error| error.to_string())?;
-            drop_in::compare(&shader.words(), &words)
+            drop_in::compare_public(shader, &shader.words(), &words)
         },
     );
     tally("shaders", verdicts.iter().map(|verdict| verdict.as_str()));

@@ -132,6 +132,12 @@ impl Writer<'_> {
             self.indented(&statements[1..])?;
         } else {
             self.line("loop {");
+            // A browser refuses a loop that has no way out.
+            if !has_way_out(self.module, inst) {
+                self.depth += 1;
+                self.line("if false { break; }");
+                self.depth -= 1;
+            }
             self.indented(&statements)?;
             if !self.module.is_empty(continuing) {
                 self.depth += 1;
@@ -170,4 +176,13 @@ impl Writer<'_> {
         self.push(" {\n");
         Ok(())
     }
+}
+
+fn has_way_out(module: &Module, the_loop: Inst) -> bool {
+    let leaves = |inst| match module.op(inst) {
+        Op::Return => true,
+        Op::Break | Op::BreakIf => module.break_target(inst) == Some(the_loop),
+        _ => false,
+    };
+    module.blocks(the_loop).into_iter().any(|block| module.walk(block).any(leaves))
 }
