@@ -112,7 +112,8 @@ fn excerpt(place: &Place, text: &str, bytes: Range<usize>, label: &str) -> Strin
     let line_start = text[..start].rfind(['\r', '\n']).map_or(0, |newline| newline + 1);
     let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |newline| start + newline);
     let end = text.floor_char_boundary(bytes.end).clamp(start, line_end);
-    if line_end - line_start <= LONGEST_LINE {
+    // GLSL's `#line 0` makes a line number that codespan cannot print.
+    if line_end - line_start <= LONGEST_LINE && place.line > 0 {
         let label = Label::primary((), start - line_start..end - line_start).with_message(label);
         let report = diagnostic::Diagnostic::error().with_label(label);
         let line = OneLine { place, text: &text[line_start..line_end] };

@@ -56,6 +56,7 @@ fn what_fuzzing_found_is_mended() {
     let mut count = 0;
     for path in fs::read_dir("fuzz/findings").unwrap().map(|entry| entry.unwrap().path()) {
         let target = match path.extension().unwrap().to_str().unwrap() {
+            "glsl" => targets::glsl::read,
             "sir" => targets::sir,
             "pipeline" => targets::pipeline,
             _ => targets::damaged_ir,

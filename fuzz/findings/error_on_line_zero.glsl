@@ -1,0 +1,3 @@
+#version 450
+#line 0
+void main() { unknown(); }
