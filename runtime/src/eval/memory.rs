@@ -104,14 +104,14 @@ impl Machine<'_, '_> {
     pub(super) fn access(&mut self, ty: Type, operands: &[Datum]) -> Option<Datum> {
         let (module, (whole, path)) = (self.program.module, operands.split_first()?);
         let &Datum::Place(mut place) = whole else {
-            return path.iter().try_fold(whole.clone(), |it, index| {
-                it.part(self.clamp(index.int(), it.len() as u32) as usize)
+            return (1..).zip(path).try_fold(whole.clone(), |it, (operand, index)| {
+                it.part(self.clamp_operand(operand, index.int(), it.len() as u32) as usize)
             });
         };
         let (is_pointer, mut ty) =
             module.as_pointer(ty).map_or((false, ty), |to| (true, to.pointee));
-        for index in path {
-            let index = self.clamp(index.int(), self.count(place, ty));
+        for (operand, index) in (1..).zip(path) {
+            let index = self.clamp_operand(operand, index.int(), self.count(place, ty));
             match module.element_offset(ty, index) {
                 Some(offset) => place.offset = place.offset.saturating_add(offset),
                 None if is_pointer => place.region += index,

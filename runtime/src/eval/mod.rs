@@ -41,7 +41,7 @@ pub use inputs::Inputs;
 pub use outputs::Outputs;
 
 pub(crate) use dispatch::execute;
-pub(crate) use program::Program;
+pub(crate) use program::{OWN, Program};
 
 use std::fmt;
 

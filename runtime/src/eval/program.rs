@@ -156,6 +156,12 @@ impl<'m> Program<'m> {
         Ok(())
     }
 
+    /// The address of a variable, if each invocation has its own.
+    pub fn address_of(&self, var: Value) -> Option<&Datum> {
+        let Register::Shared(index) = self.registers[var] else { return None };
+        self.own_variable(var).map(|_| &self.shared[index as usize])
+    }
+
     /// What a variable holds, if each invocation has its own.
     pub fn own_variable(&self, var: Value) -> Option<Type> {
         let to = self.module.target(var)?;

@@ -14,6 +14,8 @@ pub struct Event {
     pub is_helper: bool,
     /// For a `return`: the call that it goes back to.
     pub call: Option<Inst>,
+    /// For an `access`: the operand that was out of range, and the length that it exceeded.
+    pub stray: Option<(u8, u32)>,
     first_argument: u32,
 }
 
@@ -53,6 +55,18 @@ impl Trace {
 }
 
 impl Machine<'_, '_> {
+    /// [`clamp`](Self::clamp) for an operand of the newest event.
+    pub(super) fn clamp_operand(&mut self, operand: usize, index: i128, count: u32) -> u32 {
+        if !(0..count.into()).contains(&index)
+            && let Some(trace) = &mut *self.program.trace.borrow_mut()
+            && trace.is_whole()
+            && let Some(event) = trace.events.last_mut()
+        {
+            event.stray = u8::try_from(operand).ok().map(|operand| (operand, count));
+        }
+        self.clamp(index, count)
+    }
+
     /// Adds to the program's trace, if it has one.
     pub(super) fn record(&self, own: &mut Invocation, inst: Inst) {
         let Some(trace) = &mut *self.program.trace.borrow_mut() else { return };
@@ -78,6 +92,7 @@ impl Machine<'_, '_> {
             invocation: own.number,
             is_helper: own.is_helper,
             call,
+            stray: None,
             first_argument,
         });
         trace.arguments.extend(self.arguments(own, inst));

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::flow::{Computation, Flow, Flows, Link, width};
+use super::flow::{Computation, Flow, Flows, Link, Obstacle, loss_of, width};
 use super::trial::Record;
 use crate::analysis::OutputSlice;
 use crate::arithmetic::{Datum, Place};
@@ -15,8 +15,12 @@ use crate::eval::layout;
 use crate::eval::trace::Event;
 use crate::internals::Family;
 use crate::ir::{
-    AddressSpace, BuiltinFn, Effects, Function, Inst, Literal, Module, Op, Scalar, Type, Value,
+    AddressSpace, BuiltinFn, Effects, Function, If, Inst, Literal, Load, Module, Op, Scalar, Type,
+    Value,
 };
+
+/// The longest side of an `if`, in instructions, that is read although the run did not take it.
+const LONGEST_UNTAKEN: usize = 32;
 
 /// The flows of one event.
 pub struct Step {
@@ -149,9 +153,10 @@ impl<'a> Influence<'a> {
         if Flow::best_of(flows) == Flow::NONE {
             return;
         }
-        let known = self.values.entry((invocation, value)).or_insert_with(|| flows.into());
+        let known = self.values.entry((invocation, value));
+        let known = known.or_insert_with(|| smallvec![Flow::NONE; flows.len()]);
         for (known, &flow) in known.iter_mut().zip(flows) {
-            *known = flow.min(*known);
+            *known = flow.joined(*known);
         }
     }
 
@@ -159,15 +164,23 @@ impl<'a> Influence<'a> {
     pub fn step(&mut self, index: usize, is_watched: bool) -> Step {
         let (module, event) = (self.module, self.record.trace.events[index]);
         let (op, operands) = (module.op(event.inst), module.operands(event.inst));
-        let step = if op.is_expression() {
+        let mut step = if op.is_expression() {
             self.expression(index, is_watched)
         } else {
             let step = self.statement(index);
             self.want_guard(event, step.own);
             step
         };
+        if self.outputs.is_some()
+            && let Some((operand, _)) = event.stray
+            && let Some(flows) = step.operands.get_mut(usize::from(operand))
+        {
+            for flow in flows {
+                *flow = flow.behind(Link::Blocked, Obstacle::at(index));
+            }
+        }
         for (&operand, flows) in operands.iter().zip(&step.operands) {
-            if module.as_constant(operand).is_none() {
+            if !module.is_constant(operand) {
                 self.want(event.invocation, operand, flows);
             }
         }
@@ -195,7 +208,7 @@ impl<'a> Influence<'a> {
 
     /// A step in which every scalar of every operand has the same flow.
     fn evenly(&self, index: usize, flow: Flow) -> Step {
-        let args = self.record.trace.arguments(index);
+        let (args, flow) = (self.record.trace.arguments(index), flow.without_slope());
         Step { own: flow, operands: args.iter().map(|arg| smallvec![flow; width(arg)]).collect() }
     }
 
@@ -223,6 +236,14 @@ impl<'a> Influence<'a> {
             return Step {
                 own,
                 operands: module.operands(event.inst).iter().enumerate().map(flows_of).collect(),
+            };
+        }
+        let has_no_number =
+            args.iter().flat_map(Datum::lanes).any(|it| !it.as_number().is_finite());
+        if has_no_number && self.outputs.is_some() {
+            return Step {
+                own,
+                ..self.evenly(index, own.behind(Link::Blocked, Obstacle::at(index)))
             };
         }
         self.evenly(index, own)
@@ -265,9 +286,13 @@ impl<'a> Influence<'a> {
             }
             Op::If | Op::Switch | Op::Loop => {
                 let taken = self.take_guard(event, Guard::Owner(event.inst));
+                self.want_untaken(index, taken);
                 // Other inputs are better found in the data than by leaving the path.
-                let taken =
-                    if self.outputs.is_some() { taken } else { taken.behind(Link::Narrow, index) };
+                let taken = if self.outputs.is_some() {
+                    taken
+                } else {
+                    taken.behind(Link::Narrow, Obstacle::at(index))
+                };
                 self.evenly(index, taken.min(self.by_what_it_skips(index)))
             }
             Op::Discard | Op::DebugPrintf(_) => self.evenly(index, self.output(index, None, false)),
@@ -279,6 +304,48 @@ impl<'a> Influence<'a> {
         }
     }
 
+    /// What the other side of a short `if` reads is one turn of that `if` away from counting.
+    fn want_untaken(&mut self, index: usize, taken: Flow) {
+        let (module, event) = (self.module, self.record.trace.events[index]);
+        let (Some(outputs), Some(test)) = (&self.outputs, module.view::<If>(event.inst)) else {
+            return;
+        };
+        let holds = self.record.trace.arguments(index)[0].int() != 0;
+        let other = if holds { test.otherwise } else { test.then };
+        if taken == Flow::NONE || module.walk(other).nth(LONGEST_UNTAKEN).is_some() {
+            return;
+        }
+        let (slice, flow) =
+            (outputs.slice, taken.without_slope().behind(Link::Blocked, Obstacle::at(index)));
+        for inst in module.walk(other).filter(|&inst| slice.contains(inst)) {
+            for &operand in module.operands(inst) {
+                let is_inner = module.def(operand).is_some_and(|def| module.is_inside(def, other));
+                if let Some((_, lanes)) = module.ty(operand).as_lanes()
+                    && !is_inner
+                    && !module.is_constant(operand)
+                {
+                    self.want(event.invocation, operand, &vec![flow; lanes as usize]);
+                }
+            }
+            let Some(load) = module.view::<Load>(inst) else { continue };
+            let (var, _) = module.access_path(load.pointer);
+            if module.target(var).is_some_and(|to| to.pointee.scalar().is_some())
+                && let Some(place) = self.record.program.address_of(var)
+            {
+                for (address, scalar) in self.addresses(index, var, place) {
+                    self.want_memory(address, scalar, flow);
+                }
+            }
+        }
+    }
+
+    fn want_memory(&mut self, address: Address, scalar: Scalar, flow: Flow) {
+        if flow != Flow::NONE {
+            let known = self.memory.entry(address).or_insert((Flow::NONE, scalar));
+            known.0 = flow.joined(known.0);
+        }
+    }
+
     /// A branch, a jump or a barrier also counts by what did not happen, which no run shows.
     fn by_what_it_skips(&self, index: usize) -> Flow {
         let (module, event) = (self.module, self.record.trace.events[index]);
@@ -286,10 +353,9 @@ impl<'a> Influence<'a> {
         {
             return Flow::NONE;
         }
-        let jumps = |block| module.terminator(block).is_some_and(|it| module.op(it) != Op::Exit);
         match module.op(event.inst) {
-            Op::If | Op::Switch if !module.child_blocks(event.inst).any(jumps) => {
-                Flow { narrow_links: 3, ..Flow::OPEN.behind(Link::Narrow, index) }
+            Op::If | Op::Switch => {
+                (0..3).fold(Flow::OPEN, |flow, _| flow.behind(Link::Narrow, Obstacle::at(index)))
             }
             _ => Flow::OPEN,
         }
@@ -329,13 +395,16 @@ impl<'a> Influence<'a> {
             events[at].invocation == events[index].invocation && (is_of_stage || at < index)
         };
         if let Some(discard) = outputs.discard.filter(is_discarded) {
-            Flow::OPEN.behind(Link::Blocked, discard)
+            Flow::OPEN.behind(Link::Blocked, Obstacle::at(discard))
         } else if events[index].is_helper {
             Flow::NONE
         } else if value.is_some_and(|it| !it.as_number().is_finite()) {
-            Flow::OPEN.behind(Link::Blocked, index)
+            Flow::OPEN.behind(Link::Blocked, Obstacle::at(index))
         } else {
-            Flow::OPEN
+            // The tolerance for small floats is that of a larger one.
+            let size = value.and_then(Literal::as_float).map_or(1.0, f64::abs);
+            let loss = if size > 0.0 { loss_of((size / super::SMALL).min(1.0)) } else { 0 };
+            Flow::OPEN.behind(Link::Open(loss), Obstacle::at(index))
         }
     }
 
@@ -363,10 +432,7 @@ impl<'a> Influence<'a> {
         let pointer = self.module.operands(self.record.trace.events[index].inst)[0];
         let addresses = self.addresses(index, pointer, &self.record.trace.arguments(index)[0]);
         for ((address, scalar), &flow) in addresses.into_iter().zip(wanted) {
-            if flow != Flow::NONE {
-                let known = self.memory.entry(address).or_insert((flow, scalar));
-                known.0 = flow.min(known.0);
-            }
+            self.want_memory(address, scalar, flow);
         }
     }
 
@@ -405,7 +471,7 @@ impl<'a> Influence<'a> {
 }
 
 /// The flows of the operands of an instruction that only moves scalars about.
-fn rearranged(op: Op, args: &[Datum], wanted: &[Flow]) -> Option<SmallVec<[Flows; 3]>> {
+pub fn rearranged(op: Op, args: &[Datum], wanted: &[Flow]) -> Option<SmallVec<[Flows; 3]>> {
     let mut operands: SmallVec<[Flows; 3]> = SmallVec::new();
     let best = Flow::best_of(wanted);
     match (op, args) {

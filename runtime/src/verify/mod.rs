@@ -27,10 +27,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aiming;
 mod changes;
 mod difference;
 mod flow;
 mod influence;
+mod provenance;
 mod search;
 mod steering;
 mod trial;
@@ -43,6 +45,9 @@ use crate::ir::{Function, Literal, Module, Scalar};
 use crate::pass::{PassInfo, PassResult};
 use changes::Changes;
 use trial::Subject;
+
+/// A float below this may differ by as much as this one may.
+const SMALL: f64 = 0.1;
 
 /// How thoroughly two modules are compared.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,7 +167,7 @@ impl Verifier {
         };
         let tolerance = self.tolerance * if old.scalar() == Scalar::F16 { 40.0 } else { 1.0 };
         !x.is_finite()
-            || y.is_finite() && (x - y).abs() <= tolerance * x.abs().max(y.abs()).max(0.1)
+            || y.is_finite() && (x - y).abs() <= tolerance * x.abs().max(y.abs()).max(SMALL)
     }
 
     fn strictly(&self, verdict: Verdict) -> PassResult<Verdict> {

@@ -9,8 +9,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::aiming::{Aim, Wish};
 use super::changes::{Change, Side};
-use super::flow::Flow;
+use super::flow::{Flow, HALVED, Loss, Obstacle};
 use super::influence::Influence;
 use super::steering::{Causes, Dice};
 use super::trial::{Candidate, Outcome, Record, Runner};
@@ -26,6 +27,18 @@ const MOST_EVENTS: usize = 1 << 18;
 
 /// A change is shown once it has reached an output with this many different values.
 const WITNESSES: usize = 6;
+
+/// A change that shrinks more than this on its way may be lost in the tolerance.
+const FAINTEST: Loss = 7 * HALVED;
+
+/// How many runs that differ with an index out of range are steered into range.
+const MOST_DOUBTS: usize = 3;
+
+/// How often a wish is followed back, since each time takes other turns.
+const ATTEMPTS: usize = 4;
+
+/// From how many of the first seeds a climb that has failed starts again.
+const RESTARTS: usize = 2;
 
 /// How many seeds are read backwards. The others only tell what ran.
 const READ_SEEDS: usize = 11;
@@ -43,6 +56,8 @@ struct Shortfall {
     distance: usize,
     blocked_links: u8,
     narrow_links: u8,
+    /// How many times it is halved beyond [`FAINTEST`].
+    faintness: Loss,
 }
 
 /// A run that a climb stands on.
@@ -68,6 +83,8 @@ pub struct Search<'a> {
     best: Vec<Option<(Flow, usize)>>,
     /// The instructions that a climb could not get past.
     dead_ends: FxHashSet<(usize, Inst)>,
+    /// The inputs on which results differ, but only with an index out of range.
+    doubts: Vec<Candidate>,
     dice: Dice,
     patience: u32,
     runs_left: u32,
@@ -94,6 +111,7 @@ impl<'a> Search<'a> {
             candidates: Vec::new(),
             last_to_run: [Table::new(), Table::new()],
             dead_ends: FxHashSet::default(),
+            doubts: Vec::new(),
             dice: Dice(hash(verifier.seed)),
             patience: verifier.runs.saturating_mul(2),
             runs_left: verifier.runs.saturating_mul(16),
@@ -172,11 +190,15 @@ impl<'a> Search<'a> {
                 None => (step.own, args),
             };
             let best = sightings.entry(position).or_insert((index, flow));
-            if flow < best.1 {
+            if flow < best.1 || events[best.0].is_helper && flow == best.1 {
                 *best = (index, flow);
             }
             change.flow = flow.min(change.flow);
-            if flow.gets_through() && flow.narrow_links <= 1 && !is_shown(change) {
+            if flow.gets_through()
+                && flow.narrow_links <= 1
+                && flow.loss <= FAINTEST
+                && !is_shown(change)
+            {
                 let witness = fingerprint(values);
                 if !change.witnesses.contains(&witness) {
                     change.witnesses.push(witness);
@@ -193,18 +215,64 @@ impl<'a> Search<'a> {
     pub fn steer(&mut self, runner: &Runner<'_>) -> PassResult {
         let mut order = Vec::from_iter(0..self.changes.len());
         order.sort_by_key(|&position| self.changes[position].flow.gets_through());
-        for position in order {
-            if self.runs_left == 0 || self.steps_left == 0 {
-                break;
+        for &position in &order {
+            if self.has_budget() && !is_shown(self.changes[position]) {
+                self.climb(runner, position, None)?;
             }
-            if !is_shown(self.changes[position]) {
-                self.climb(runner, position)?;
+        }
+        // The best run is often one full of zeros, from which no single step leads on.
+        for start in 0..RESTARTS.min(self.candidates.len()) {
+            for &position in &order {
+                let change = &self.changes[position];
+                if self.has_budget() && !is_shown(change) && change.witnesses.is_empty() {
+                    self.climb(runner, position, Some(start))?;
+                }
             }
         }
         Ok(())
     }
 
-    fn climb(&mut self, runner: &Runner<'_>, position: usize) -> PassResult {
+    fn has_budget(&self) -> bool {
+        self.runs_left > 0 && self.steps_left > 0
+    }
+
+    pub fn doubt(&mut self, candidate: Candidate) {
+        if self.doubts.len() < MOST_DOUBTS {
+            self.doubts.push(candidate);
+        }
+    }
+
+    /// Brings the indices of each doubtful run into range, one by one, while the results differ.
+    pub fn settle_doubts(&mut self, runner: &Runner<'_>) -> PassResult {
+        let mut steps_left = runner.subject.verifier.steps;
+        for mut candidate in std::mem::take(&mut self.doubts) {
+            let mut standing = None;
+            for _ in 0..self.patience {
+                let (outcome, steps) = runner.run(&candidate, steps_left, [MOST_EVENTS, 0])?;
+                steps_left = steps_left.saturating_sub(steps);
+                if let Outcome::Undefined(record) = outcome {
+                    standing = Some((candidate, record));
+                }
+                let Some((last, record)) = &standing else { break };
+                let events = &record.trace.events;
+                let strays =
+                    Vec::from_iter((0..events.len()).filter(|&it| events[it].stray.is_some()));
+                let mut aim = Aim { record, dice: &mut self.dice };
+                let turn = (0..ATTEMPTS).find_map(|_| {
+                    let stray = aim.dice.pick(&strays)?;
+                    let wish = aim.in_range(stray)?;
+                    aim.grant(wish)
+                });
+                let Some((knob, value)) = turn else { break };
+                candidate = last.clone();
+                candidate.settings.turn(&record.outputs, knob, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// It starts from a candidate, which by default is the best for this change.
+    fn climb(&mut self, runner: &Runner<'_>, position: usize, start: Option<usize>) -> PassResult {
         let (side, inst) = (self.changes[position].side as usize, self.changes[position].inst);
         let program = &runner.programs[side];
         let Some((_, frontier)) =
@@ -212,8 +280,8 @@ impl<'a> Search<'a> {
         else {
             return Ok(());
         };
-        let start = self.best[position].map(|it| it.1).or(self.last_to_run[side][frontier]);
-        let Some(start) = start else { return Ok(()) };
+        let best = self.best[position].map(|it| it.1).or(self.last_to_run[side][frontier]);
+        let Some(start) = start.or(best) else { return Ok(()) };
         if frontier != inst && self.dead_ends.contains(&(side, frontier)) {
             return Ok(());
         }
@@ -224,11 +292,7 @@ impl<'a> Search<'a> {
         };
 
         let mut idle = 0;
-        while idle < self.patience
-            && self.runs_left > 0
-            && self.steps_left > 0
-            && !is_shown(self.changes[position])
-        {
+        while idle < self.patience && self.has_budget() && !is_shown(self.changes[position]) {
             let witnesses = self.changes[position].witnesses.len();
             let candidate = self.propose(&foothold, position);
             // Another seed is a poor try, and what has reached an output needs few more.
@@ -246,7 +310,7 @@ impl<'a> Search<'a> {
                 foothold = next;
             }
         }
-        if foothold.frontier != inst {
+        if !self.changes[position].has_run {
             self.dead_ends.insert((side, foothold.frontier));
         }
         Ok(())
@@ -265,14 +329,24 @@ impl<'a> Search<'a> {
         let (outcome, steps) = runner.run(&candidate, most_steps, events)?;
         self.spend(2 * steps);
         self.runs_left = self.runs_left.saturating_sub(1);
-        let Outcome::Same(records) = outcome else { return Ok(None) };
+        let records = match outcome {
+            Outcome::Same(records) => records,
+            Outcome::Stopped(_) => return Ok(None),
+            Outcome::Undefined(_) => {
+                self.doubt(candidate);
+                return Ok(None);
+            }
+        };
         let sighting = self.observe(&candidate, &records).remove(&position);
         let Some(record) = records.into_iter().nth(side) else { return Ok(None) };
         let flow = sighting.map_or(Flow::NONE, |it| it.1);
         Ok(approach(record.program, inst, |it| record.trace.has_run(it)).map(
             |(distance, frontier)| {
-                let Flow { blocked_links, narrow_links, .. } = flow;
-                let shortfall = Shortfall { distance, blocked_links, narrow_links };
+                let Flow { blocked_links, narrow_links, loss, .. } = flow;
+                // It is no use to make a change larger while it does not get through.
+                let faintness =
+                    if flow.gets_through() { (loss - FAINTEST).max(0) / HALVED } else { 0 };
+                let shortfall = Shortfall { distance, blocked_links, narrow_links, faintness };
                 Foothold { candidate, record, shortfall, frontier, sighting }
             },
         ))
@@ -281,7 +355,18 @@ impl<'a> Search<'a> {
     fn propose(&mut self, foothold: &Foothold<'_>, position: usize) -> Candidate {
         let mut candidate = foothold.candidate.clone();
         let record = &foothold.record;
-        let goal = if self.dice.below(10) == 0 { None } else { self.goal(foothold) };
+        if self.dice.below(4) > 0 {
+            for _ in 0..ATTEMPTS {
+                self.spend(record.trace.events.len() as u64 / 4);
+                let Some(wish) = self.wish(foothold, position) else { continue };
+                if let Some((knob, value)) = (Aim { record, dice: &mut self.dice }).grant(wish) {
+                    candidate.settings.turn(&record.outputs, knob, value);
+                    return candidate;
+                }
+            }
+        }
+        let goal = if self.dice.below(10) == 0 { None } else { self.goal(foothold, position) };
+        let goal = goal.map(|it| it.event as usize);
         self.spend(EVENT_STEPS * goal.unwrap_or(0) as u64 / 2);
         match goal.map(|event| Causes::of(record, event)).filter(|it| !it.is_empty()) {
             Some(causes) => {
@@ -293,42 +378,51 @@ impl<'a> Search<'a> {
         candidate
     }
 
+    fn wish(&mut self, foothold: &Foothold<'_>, position: usize) -> Option<Wish> {
+        let goal = self.goal(foothold, position)?;
+        // What is wanted of the change's own event is any other value.
+        let is_own = foothold.sighting.is_some_and(|(event, flow)| {
+            goal.event as usize == event && flow.worst.is_none_or(|(_, worst)| worst != goal)
+        });
+        if is_own {
+            None
+        } else {
+            Aim { record: &foothold.record, dice: &mut self.dice }.past(goal)
+        }
+    }
+
     /// The event that should go another way.
-    fn goal(&mut self, foothold: &Foothold<'_>) -> Option<usize> {
+    fn goal(&mut self, foothold: &Foothold<'_>, position: usize) -> Option<Obstacle> {
         let (module, events) = (foothold.record.program.module, &foothold.record.trace.events);
         let is_branch = |&index: &usize| {
             matches!(module.op(events[index].inst), Op::If | Op::Switch | Op::BreakIf)
         };
-        let branches: Vec<_> = match foothold.sighting {
-            // It did not run: the branch before it, or one inside that, went the wrong way.
-            None => {
-                let is_at_frontier = |inst| {
-                    inst == foothold.frontier
-                        || module.owners(inst).any(|it| it == foothold.frontier)
-                };
-                (0..events.len())
-                    .filter(is_branch)
-                    .filter(|&index| is_at_frontier(events[index].inst))
-                    .collect()
-            }
-            // Nothing used it, but something might on another path.
-            Some((event, Flow::NONE)) => (event..events.len()).filter(is_branch).collect(),
-            Some((event, flow)) => {
-                let obstacle = match flow.obstacle {
-                    Some(obstacle) if !flow.gets_through() || self.dice.below(2) == 0 => {
-                        obstacle as usize
-                    }
-                    _ => event,
-                };
-                if !module.operands(events[obstacle].inst).is_empty() {
-                    return Some(obstacle);
-                }
-                let is_own =
-                    |&index: &usize| events[index].invocation == events[obstacle].invocation;
-                return (0..obstacle).rev().filter(is_own).find(is_branch);
-            }
+        let Some((event, flow)) = foothold.sighting else {
+            // It did not run: the branch around it went the wrong way, or else one before it.
+            let frontier = foothold.frontier;
+            let is_around = module.op(frontier) != Op::Loop
+                && module.owners(self.changes[position].inst).any(|it| it == frontier);
+            let is_to_blame = |&index: &usize| {
+                let inst = events[index].inst;
+                inst == frontier || !is_around && module.owners(inst).any(|it| it == frontier)
+            };
+            let branches = Vec::from_iter((0..events.len()).filter(is_branch).filter(is_to_blame));
+            return self.dice.pick(&branches).map(Obstacle::at);
         };
-        self.dice.pick(&branches)
+        let is_own = |&index: &usize| events[index].invocation == events[event].invocation;
+        if flow == Flow::NONE {
+            // Nothing used it, but something might on another path.
+            let later = Vec::from_iter((event..events.len()).filter(is_own).filter(is_branch));
+            return self.dice.pick(&later).map(Obstacle::at);
+        }
+        let obstacle = match flow.worst {
+            Some((_, worst)) if !flow.gets_through() || self.dice.below(3) > 0 => worst,
+            _ => Obstacle::at(event),
+        };
+        if !module.operands(events[obstacle.event as usize].inst).is_empty() {
+            return Some(obstacle);
+        }
+        (0..obstacle.event as usize).rev().filter(is_own).find(is_branch).map(Obstacle::at)
     }
 }
 

@@ -130,7 +130,7 @@ impl Causes {
 }
 
 /// The nearest number of the same type, if there is one.
-fn like(example: Literal, number: f64) -> Option<Literal> {
+pub fn like(example: Literal, number: f64) -> Option<Literal> {
     match example.scalar() {
         _ if !number.is_finite() => None,
         Scalar::Bool => Some(example.is_zero().into()),

@@ -55,7 +55,8 @@ pub enum Outcome<'a> {
     Same(Box<[Record<'a>; 2]>),
     Stopped(Trap),
     /// The results differ, but so do the indices out of range, whose effect WGSL leaves open.
-    Undefined,
+    /// It has the run of the old module.
+    Undefined(Box<Record<'a>>),
 }
 
 pub struct Runner<'a> {
@@ -94,15 +95,19 @@ impl Subject<'_> {
                     search.observe(&candidate, &records);
                 }
                 Outcome::Stopped(trap) => stop = stop.or(Some(trap.to_string())),
-                Outcome::Undefined => {
+                Outcome::Undefined(_) => {
+                    search.doubt(candidate);
                     doubt = Some("results differ, but only where an index is out of range".into())
                 }
             }
         }
+        if has_run {
+            search.steer(&runner)?;
+        }
+        search.settle_doubts(&runner)?;
         if !has_run {
             return Ok(doubt.or(stop));
         }
-        search.steer(&runner)?;
         Ok(doubt)
     }
 }
@@ -144,7 +149,7 @@ impl Runner<'_> {
                 match comparison.first_difference() {
                     None => return Ok((Outcome::Same(Box::new([expected, found])), cost)),
                     Some(_) if old.went_out_of_range() && old.strays != new.strays => {
-                        return Ok((Outcome::Undefined, cost));
+                        return Ok((Outcome::Undefined(Box::new(expected)), cost));
                     }
                     Some(difference) => difference,
                 }
