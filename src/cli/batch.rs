@@ -53,14 +53,10 @@ pub fn run(task: &Task<'_>, folder: &Path) -> Result<(), Failure> {
 
 fn deliver(input: &Path, output: &Output, bytes: &[u8]) -> Result<(), Failure> {
     let path = output.path.display();
-    // A pipe that no one reads would hold up the whole run.
-    if files::is_special(&output.path) {
-        return Err(Failure::failed(format!("cannot write {path}: it is not a regular file")));
-    }
     if output.heading.is_empty() {
-        files::write_in_new_folder(&output.path, bytes)?;
+        files::write_regular(&output.path, bytes)?;
     } else {
-        files::write_in_new_folder(&output.path, &[output.heading.as_bytes(), bytes].concat())?;
+        files::write_regular(&output.path, &[output.heading.as_bytes(), bytes].concat())?;
     }
     if output.was_renamed {
         let input = input.display();

@@ -81,8 +81,18 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     }
 }
 
-/// [`write`], making the file's folders if need be.
-pub fn write_in_new_folder(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+/// [`write`], for one of many files. It makes the folders if need be, and refuses a pipe, since one
+/// that no one reads would hold up the whole run.
+pub fn write_regular(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let is_new = path.symlink_metadata().is_err_and(|it| it.kind() == io::ErrorKind::NotFound);
+    // If this fails, the long way says why.
+    if is_new && put_in_place(path, bytes, None).is_ok() {
+        return Ok(());
+    }
+    if is_special(path) {
+        let path = path.display();
+        return Err(Failure::failed(format!("cannot write {path}: it is not a regular file")));
+    }
     if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
         let refusal = |error| Failure::failed(format!("cannot make {}: {error}", folder.display()));
         fs::create_dir_all(folder).map_err(refusal)?;
@@ -129,13 +139,18 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         fs::File::options().write(true).open(path)?;
     }
+    put_in_place(path, bytes, existing.map(|it| it.permissions()))
+}
+
+/// Writes a file beside the path, and gives it that name once it is whole.
+fn put_in_place(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
     let create = |temporary: &Path| fs::File::create_new(temporary);
     let mut file = tempfile::Builder::new()
         .prefix(".shaderpass")
         .make_in(path.parent().unwrap_or(path), create)?;
     file.as_file_mut().write_all(bytes)?;
-    if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
     }
     file.persist(path).map(drop).map_err(|failed| failed.error)
 }

@@ -95,14 +95,19 @@ pub fn each(
         messages::error(error);
     }
     let found = &search.found;
-    // The largest first, so that no core is left with one at the end.
+    let cores = cores.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
     let mut order: Vec<_> = (0..found.len()).collect();
-    order.sort_by_key(|&index| Reverse(found[index].size >> 14));
+    if cores > 1 {
+        // The largest first, so that no core is left with one at the end.
+        let size = |index: usize| found[index].path.metadata().map_or(0, |it| it.len());
+        order.sort_by_cached_key(|&index| Reverse(size(index) >> 14));
+    }
+    keep_freed_memory();
     let taken = AtomicUsize::new(0);
     let endings = vec![Ending::Failed; found.len()];
     let progress = Mutex::new(Progress { endings, ..Progress::default() });
     let bar = ProgressBar::new(found.len() as u64);
-    on_each_core(cores, found.len(), || {
+    on_each_core(cores.min(found.len()), || {
         while let Some(&index) = order.get(taken.fetch_add(1, Ordering::Relaxed)) {
             let path = &found[index].path;
             let (is_done, mut messages) =
@@ -137,11 +142,16 @@ pub fn each(
     }
 }
 
-fn on_each_core(cores: Option<NonZero<usize>>, most: usize, work: impl Fn() + Sync) {
-    let cores = cores.or_else(|| std::thread::available_parallelism().ok());
+/// glibc gives the memory of each shader back to the kernel, and takes it again page by page for the
+/// next. Once it has freed a large block, it keeps twice that much. This one is never touched.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+}
+
+fn on_each_core(cores: usize, work: impl Fn() + Sync) {
     std::thread::scope(|scope| {
         // If a thread cannot be had, the others do its share.
-        for _ in 1..cores.map_or(1, NonZero::get).min(most) {
+        for _ in 1..cores {
             _ = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, &work);
         }
         work();

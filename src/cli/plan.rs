@@ -171,8 +171,8 @@ fn key(path: &Path) -> String {
 /// The files that no output may replace, with their links followed.
 fn sources(search: &Search) -> HashSet<String> {
     let mut sources = HashSet::new();
-    for Found { resolved, .. } in &search.found {
-        if resolved.is_symlink() {
+    for Found { resolved, is_link, .. } in &search.found {
+        if *is_link {
             sources.insert(key(&files::resolve(resolved)));
         } else {
             sources.insert(key(resolved));
@@ -187,8 +187,8 @@ fn sources(search: &Search) -> HashSet<String> {
 }
 
 /// The file that writing to a path would replace. Most paths lead to none, which is quick to see.
-fn destination(path: &Path) -> String {
-    if path.exists() { key(&files::resolve(path)) } else { key(path) }
+fn destination(path: &Path, has_folder: bool) -> String {
+    if has_folder && path.exists() { key(&files::resolve(path)) } else { key(path) }
 }
 
 /// Each name that two outputs want, or that a source has, is made longer.
@@ -198,12 +198,12 @@ fn distinct_names(
     to: Format,
 ) -> Result<Vec<(PathBuf, Keeps)>, Failure> {
     let (found, sources) = (&search.found, sources(search));
-    let shared = shared_folders(found);
+    let (shared, has_folder) = (shared_folders(found), out_dir.exists());
     let named = |it: &Found, keeps| (output_name(it, keeps, shared, to), keeps);
     let mut names: Vec<_> = found.iter().map(|it| named(it, Keeps::Stem)).collect();
     loop {
         let wanted: Vec<_> =
-            names.iter().map(|(name, _)| destination(&out_dir.join(name))).collect();
+            names.iter().map(|(name, _)| destination(&out_dir.join(name), has_folder)).collect();
         let mut claims = HashMap::<_, usize>::new();
         for path in &wanted {
             *claims.entry(path).or_default() += 1;

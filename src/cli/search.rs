@@ -14,9 +14,10 @@ pub struct Found {
     pub relative: PathBuf,
     /// With the links among its folders followed.
     pub resolved: PathBuf,
-    pub size: u64,
+
     /// Whether the command names it, and not only its folder.
     pub is_named: bool,
+    pub is_link: bool,
 }
 
 #[derive(Default)]
@@ -45,7 +46,8 @@ impl Search {
                 }
                 Some(name) if !path.is_dir() => {
                     let resolved = files::resolve(path.parent().unwrap_or(path)).join(name);
-                    search.add(path.clone(), name.into(), resolved, true);
+                    let (path, relative, is_link) = (path.clone(), name.into(), path.is_symlink());
+                    search.add(Found { path, relative, resolved, is_named: true, is_link });
                 }
                 _ => search.folder(path, from, out_dir),
             }
@@ -53,10 +55,9 @@ impl Search {
         search
     }
 
-    fn add(&mut self, path: PathBuf, relative: PathBuf, resolved: PathBuf, is_named: bool) {
-        if self.seen.insert(resolved.clone()) {
-            let size = fs::metadata(&path).map_or(0, |it| it.len());
-            self.found.push(Found { path, relative, resolved, size, is_named });
+    fn add(&mut self, found: Found) {
+        if self.seen.insert(found.resolved.clone()) {
+            self.found.push(found);
         }
     }
 
@@ -74,14 +75,15 @@ impl Search {
                 let (name, path) = (entry.file_name(), entry.path());
                 let (relative, resolved) = (relative.join(&name), resolved.join(name));
                 let kind = entry.file_type().ok();
+                let is_link = kind.is_none_or(|kind| kind.is_symlink());
                 if kind.is_some_and(|kind| kind.is_dir()) {
                     pending.push((relative, resolved));
-                } else if kind.is_some_and(|kind| kind.is_symlink()) && path.is_dir() {
+                } else if is_link && path.is_dir() {
                     pending.push((relative, files::resolve(&path)));
-                } else if files::is_special(&path) {
+                } else if !kind.is_some_and(|kind| kind.is_file()) && files::is_special(&path) {
                     self.skipped += 1;
                 } else if input::is_shader(&path, from) {
-                    self.add(path, relative, resolved, false);
+                    self.add(Found { path, relative, resolved, is_named: false, is_link });
                 } else {
                     self.skipped += 1;
                     if Format::from_path(&path).is_some_and(Format::can_read) {

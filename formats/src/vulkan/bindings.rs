@@ -21,7 +21,8 @@ impl Emitter {
         );
         let kind = if is_depth { TypeKind::ComparisonSampler } else { TypeKind::Sampler };
         let sampler = self.module.intern_type(kind);
-        let sampler_name = if name.is_empty() { String::new() } else { format!("{name}_sampler") };
+        let sampler_name =
+            if name.is_empty() { String::new() } else { [name, "_sampler"].concat() };
         let mut only_binding = Attributes::default();
         only_binding.binding = attributes.binding;
         [
@@ -49,8 +50,10 @@ impl Emitter {
     /// Vulkan lets one entry point see a descriptor through several variables. The IR must be told.
     pub(super) fn mark_shared_bindings(&mut self) {
         let module = &mut self.module;
-        let mut sharers = FxHashMap::<(Binding, bool), u32>::default();
-        for var in module.globals() {
+        let globals = module.globals();
+        let mut sharers =
+            FxHashMap::<_, u32>::with_capacity_and_hasher(globals.len(), Default::default());
+        for var in globals {
             if let Some(key) = descriptor_part(module, var) {
                 *sharers.entry(key).or_default() += 1;
             }

@@ -49,6 +49,8 @@ pub struct Emitter {
     pub origin: Origin,
     /// Given to each result that is built.
     pub marks: Marks,
+    /// The first `u32` constants, which nearly every access needs.
+    small_numbers: [Option<Value>; 16],
     pub(super) layouts: Layouts,
     pub(super) miscast: Vec<Miscast>,
     pub(super) atomics: Vec<Inst>,
@@ -66,6 +68,7 @@ impl Emitter {
             function: None,
             origin: Origin::Unknown,
             marks: Marks::default(),
+            small_numbers: [None; _],
             layouts: Layouts::default(),
             miscast: Vec::new(),
             atomics: Vec::new(),
@@ -171,7 +174,10 @@ impl Emitter {
     }
 
     pub fn u32(&mut self, number: u32) -> Value {
-        self.module.constant(number)
+        match self.small_numbers.get_mut(number as usize) {
+            Some(known) => *known.get_or_insert_with(|| self.module.constant(number)),
+            None => self.module.constant(number),
+        }
     }
 
     /// A whole number in each lane of a scalar or vector type. An integer takes its low bits.
@@ -221,7 +227,9 @@ impl Emitter {
         operands.push(base);
         for &(mut index) in path {
             let mut known = 0;
-            if let Some(number) = self.module.as_literal(index).and_then(Literal::as_int) {
+            if self.module.is_constant(index)
+                && let Some(number) = self.module.as_literal(index).and_then(Literal::as_int)
+            {
                 let last = self.module.element_count(ty).unwrap_or(u32::MAX).saturating_sub(1);
                 known = number.clamp(0, last.into()) as u32;
                 if i128::from(known) != number && self.module.type_kind(ty) != TypeKind::Struct {
@@ -242,8 +250,13 @@ impl Emitter {
         if let Some(part) = self.constant_part(base, index) {
             return part;
         }
-        let index = self.u32(index);
-        self.access(base, index)
+        let number = self.u32(index);
+        match self.ty(base).as_lanes() {
+            Some((scalar, lanes @ 2..)) if index < lanes => {
+                self.value(Op::Access, &[base, number], scalar.into())
+            }
+            _ => self.access(base, number),
+        }
     }
 
     fn constant_part(&mut self, base: Value, index: u32) -> Option<Value> {
@@ -266,7 +279,7 @@ impl Emitter {
         if count == 1 {
             return self.splat(vector, picks.len() as u32);
         }
-        if picks.iter().copied().eq(0..count as u8) {
+        if matches!((count, picks), (0, []) | (2, [0, 1]) | (3, [0, 1, 2]) | (4, [0, 1, 2, 3])) {
             return vector;
         }
         match (Lanes::new(picks), picks) {

@@ -7,6 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderpass_runtime::limits::COPIED_INSTRUCTIONS;
 use shaderpass_runtime::prelude::*;
+use smallvec::{SmallVec, smallvec};
 
 use super::stage_io::{Leaf, flatten};
 use super::{Built, Emitter, Refusal, Varying};
@@ -33,11 +34,11 @@ impl Emitter {
     pub(super) fn build_entry_points(&mut self, entries: &[EntryPoint]) -> Built<()> {
         let module = &mut self.module;
         let mut functions = FxHashMap::<Function, u32>::default();
-        let mut listings = FxHashMap::<Value, u32>::default();
+        let mut listings = Table::<Value, u32>::new();
         for entry in entries {
             *functions.entry(entry.function).or_default() += 1;
             for varying in &entry.varyings {
-                *listings.entry(varying.var).or_default() += 1;
+                listings[varying.var] += 1;
             }
         }
         for entry in entries {
@@ -49,7 +50,13 @@ impl Emitter {
                 inline_interpolation(module, function)?;
             }
             let origin = module.function_origin(function);
-            let mut interface = Interface { module, function, origin, listings: &listings };
+            let mut interface = Interface {
+                module,
+                function,
+                origin,
+                listings: &listings,
+                interpolates: self.interpolates,
+            };
             interface.take_inputs(entry)?;
             interface.return_outputs(entry)?;
             module.rename_function(function, &entry.name);
@@ -116,17 +123,19 @@ struct Interface<'a> {
     function: Function,
     origin: Origin,
     /// How many entry points have each varying.
-    listings: &'a FxHashMap<Value, u32>,
+    listings: &'a Table<Value, u32>,
+    /// Whether the shader has any `interpolateAt*`.
+    interpolates: bool,
 }
 
 impl Interface<'_> {
     /// The pointers into a variable, itself first, if only this function loads and stores them.
-    fn local_pointers(&self, var: Value, may_store: bool) -> Option<Vec<Value>> {
+    fn local_pointers(&self, var: Value, may_store: bool) -> Option<SmallVec<[Value; 8]>> {
         let module = &*self.module;
-        if self.listings[&var] > 1 {
+        if self.listings[var] > 1 {
             return None;
         }
-        let mut pointers = vec![var];
+        let mut pointers: SmallVec<_> = smallvec![var];
         let mut next = 0;
         while let Some(&pointer) = pointers.get(next) {
             next += 1;
@@ -152,7 +161,7 @@ impl Interface<'_> {
         for varying in entry.varyings.iter().filter(|varying| !varying.is_output) {
             let var = varying.var;
             let leaves = flatten(self.module, varying)?;
-            let mut params = Vec::with_capacity(leaves.len());
+            let mut params = SmallVec::<[Value; 4]>::new();
             for leaf in &leaves {
                 let mut io = leaf.io;
                 io.invariant = false;
@@ -161,7 +170,9 @@ impl Interface<'_> {
                 self.module.set_io(param, io);
                 params.push(param);
             }
-            self.interpolate_params(var, &leaves, &params)?;
+            if self.interpolates {
+                self.interpolate_params(var, &leaves, &params)?;
+            }
             let pointers = self.local_pointers(var, false);
             if self.module.use_count(var) > 0 {
                 let b = self.module.builder(start).with_origin(self.origin);
@@ -203,7 +214,7 @@ impl Interface<'_> {
     }
 
     fn return_outputs(&mut self, entry: &EntryPoint) -> Built<()> {
-        let mut fields = Vec::new();
+        let mut fields = Vec::with_capacity(entry.varyings.len());
         for varying in entry.varyings.iter().filter(|varying| varying.is_output) {
             for leaf in flatten(self.module, varying)? {
                 // Some builtins have an effect merely by being written, and need a device feature.
@@ -281,20 +292,20 @@ fn assemble<'a>(
 /// Replaces each load through these pointers, of which the first is the variable, by that part of
 /// the value.
 fn forward(module: &mut Module, pointers: &[Value], value: Value) {
-    let mut parts = FxHashMap::default();
-    for &pointer in pointers.iter().rev() {
+    let loads_of = |&pointer: &Value| {
         let mut loads = module.uses(pointer);
         loads.retain(|user| module.op(user.inst) == Op::Load);
-        parts.insert(pointer, loads);
-    }
+        loads
+    };
+    let loads: SmallVec<[_; 2]> = pointers.iter().map(loads_of).collect();
     // An `access` works on a value as on a pointer, so each stays and only changes its type.
     module.replace_uses(pointers[0], value);
-    for &pointer in pointers {
+    for (&pointer, loads) in pointers.iter().zip(&loads) {
         let part = if pointer == pointers[0] { value } else { pointer };
         if let Some(to) = module.target(part) {
             module.retype(part, to.pointee);
         }
-        for Use { inst, .. } in &parts[&pointer] {
+        for Use { inst, .. } in loads {
             if let Some(result) = module.result(*inst) {
                 module.replace_uses(result, part);
             }
@@ -345,7 +356,7 @@ fn is_mentioned(module: &Module, var: Value, member: Option<u32>) -> bool {
 
 fn members_for(module: &mut Module, fields: &[(Value, Leaf)]) -> Vec<Member> {
     let has_two_sources = fields.iter().any(|(_, leaf)| leaf.io.blend_source == Some(1));
-    let mut taken = FxHashSet::default();
+    let mut taken = FxHashSet::with_capacity_and_hasher(fields.len(), Default::default());
     let mut members = Vec::with_capacity(fields.len());
     for (_, leaf) in fields {
         let mut io = leaf.io;

@@ -14,7 +14,8 @@
 //! A reader describes the buffer as a [`Shape`], and reaches into it through a
 //! [`Reference`](super::Reference), which hides the difference.
 
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
 use shaderpass_runtime::limits::TYPE_DEPTH;
 use shaderpass_runtime::prelude::*;
 
@@ -41,7 +42,7 @@ pub enum Shape {
     },
     Struct {
         name: String,
-        fields: Vec<Field>,
+        fields: Rc<[Field]>,
         /// The struct that holds the same values outside buffers. It serves if it has this layout.
         like: Option<Type>,
         origin: Origin,
@@ -136,8 +137,8 @@ pub(super) struct Layouts {
     /// Each with how deep it nests.
     shapes: Vec<(Shape, u32)>,
     stored: Vec<Spelling>,
-    /// By whether it must do with the alignment of its scalars.
-    known: FxHashMap<(Layout, bool), Stored>,
+    /// For each shape, by whether it must do with the alignment of its scalars.
+    known: Vec<[Option<Stored>; 2]>,
 }
 
 impl Layouts {
@@ -196,6 +197,7 @@ impl Emitter {
             return self.refuse(format!("types nest deeper than the limit of {TYPE_DEPTH}"));
         }
         self.layouts.shapes.push((shape, depth));
+        self.layouts.known.push([None; 2]);
         Ok(Layout(self.layouts.shapes.len() as u32 - 1))
     }
 
@@ -212,7 +214,7 @@ impl Emitter {
     }
 
     pub(super) fn stored(&mut self, layout: Layout, is_packed: bool) -> Built<Stored> {
-        if let Some(&known) = self.layouts.known.get(&(layout, is_packed)) {
+        if let Some(known) = self.layouts.known[layout.0 as usize][usize::from(is_packed)] {
             return Ok(known);
         }
         let shape = self.layouts.shape(layout).clone();
@@ -233,7 +235,7 @@ impl Emitter {
                 None => return self.refuse("a buffer cannot hold this type"),
             },
         };
-        self.layouts.known.insert((layout, is_packed), stored);
+        self.layouts.known[layout.0 as usize][usize::from(is_packed)] = Some(stored);
         Ok(stored)
     }
 

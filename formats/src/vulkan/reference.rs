@@ -46,6 +46,12 @@ impl Reference {
         Self { pointer, inside: Inside::Plain }
     }
 
+    /// The pointer, if the memory holds values as they are.
+    #[inline]
+    pub fn as_plain(self) -> Option<Value> {
+        matches!(self.inside, Inside::Plain).then_some(self.pointer)
+    }
+
     /// The pointer, where it is to just this place: not for part of a reshaped vector or matrix.
     pub fn pointer(self) -> Option<Value> {
         self.as_argument().map(|(pointer, _)| pointer)
@@ -101,12 +107,17 @@ impl Emitter {
 
     /// [`index`](Self::index) by a whole path, in one instruction.
     pub fn index_all(&mut self, whole: Reference, indices: &[Value]) -> Built<Reference> {
+        if let Some(pointer) = whole.as_plain() {
+            return Ok(Reference::plain(self.access_all(pointer, indices)));
+        }
         let mut path = SmallVec::<[Value; 8]>::new();
         let mut inside = whole.inside;
         for &index in indices {
             let (inner, step) = self.step(inside, index)?;
             inside = inner;
-            path.extend(step);
+            if let Some(step) = step {
+                path.push(step);
+            }
         }
         Ok(Reference { pointer: self.access_all(whole.pointer, &path), inside })
     }

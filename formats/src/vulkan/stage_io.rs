@@ -30,20 +30,23 @@ pub(super) struct Leaf {
     pub path: SmallVec<[u32; 4]>,
 }
 
+/// Most varyings are one leaf.
+type Leaves = SmallVec<[Leaf; 1]>;
+
 struct Flattener<'a> {
     module: &'a Module,
     origin: Origin,
     next_location: Option<u32>,
-    leaves: Vec<Leaf>,
+    leaves: Leaves,
 }
 
 /// The leaves of a varying, in the order of its type.
-pub(super) fn flatten(module: &Module, varying: &Varying) -> Built<Vec<Leaf>> {
+pub(super) fn flatten(module: &Module, varying: &Varying) -> Built<Leaves> {
     let ty = module.target(varying.var).map_or(Type::INVALID, |to| to.pointee);
     let origin = module.def(varying.var).map_or(Origin::Unknown, |def| module.origin(def));
     let name = module.name(varying.var).unwrap_or_default().to_owned();
     let mut flattener =
-        Flattener { module, origin, next_location: varying.io.location, leaves: Vec::new() };
+        Flattener { module, origin, next_location: varying.io.location, leaves: Leaves::new() };
     flattener.add(Leaf { name, ty, io: varying.io, path: SmallVec::new() }, &varying.members)?;
     Ok(flattener.leaves)
 }

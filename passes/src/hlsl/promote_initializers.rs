@@ -37,7 +37,8 @@ pub fn promote_initializers(module: &mut Module) {
 /// The operands to promote.
 fn aggregate_operands(module: &Module) -> Vec<Use> {
     let mut found = Vec::new();
-    for value in module.used_values().filter(|&value| module.is_aggregate(module.ty(value))) {
+    let is_aggregate = |ty: Type| ty.as_lanes().is_none() && module.is_aggregate(ty);
+    for value in module.used_values().filter(|&value| is_aggregate(module.ty(value))) {
         let uses = module.uses(value).into_iter();
         found.extend(uses.filter(|user| needs_let(module, value, user.inst)));
     }
@@ -65,6 +66,9 @@ fn needs_let(module: &Module, aggregate: Value, user: Inst) -> bool {
 
 /// The first user in a block gets the `let`, and the first of all gets the name.
 fn in_program_order(module: &Module, mut operands: Vec<Use>) -> Vec<Use> {
+    if operands.len() < 2 {
+        return operands;
+    }
     let functions = BTreeSet::from_iter(operands.iter().map(|it| module.function_of(it.inst)));
     let blocks = functions.into_iter().map(|it| it.map_or(module.root(), |it| module.body(it)));
     let mut ranks = Table::<Inst, u32>::new();

@@ -24,8 +24,10 @@ pub fn wrap_signed_arithmetic(module: &mut Module) {
             && module.result(inst).is_some_and(is_signed)
     };
     // In program order, so that a chain of them is converted only at its ends.
-    let bodies = module.functions().into_iter().flat_map(|it| module.walk(module.body(it)));
-    let mut work: Vec<_> = bodies.filter(may_overflow).collect();
+    let mut work = Vec::new();
+    for function in module.functions() {
+        work.extend(module.walk(module.body(function)).filter(may_overflow));
+    }
     let loops = module.analysis::<CountedLoops>();
     let steps = FxHashSet::from_iter(loops.all().iter().map(|each| each.change()));
     work.retain(|inst| !steps.contains(inst));

@@ -44,10 +44,9 @@ pub fn adjust_inputs_hlsl(
         taken.push(at);
         Ok(Some(at))
     };
-    let takes = |wanted: &[Builtin]| {
-        let mut inputs = module.entry_points().into_iter().flat_map(|entry| module.inputs(entry));
-        inputs.any(|input| input.io.builtin.is_some_and(|builtin| wanted.contains(&builtin)))
-    };
+    let inputs = module.entry_points().into_iter().flat_map(|entry| module.inputs(entry));
+    let builtins: Vec<_> = inputs.filter_map(|input| input.io.builtin).collect();
+    let takes = |wanted: &[Builtin]| builtins.iter().any(|builtin| wanted.contains(builtin));
     use Builtin::*;
     let (mut added, old) = (HostBuffers::default(), buffers(module, is_immediate));
     if !old.is_empty() {

@@ -52,13 +52,13 @@ pub fn wrap_entry_points<T: Target>(
 
 /// The name of an input or output, or one that says what it is.
 pub fn name_of(IoField { name, io, .. }: &IoField) -> String {
-    let name = name.clone().or(io.builtin.map(|builtin| builtin.to_string()));
+    let name = name.clone().or_else(|| io.builtin.map(|builtin| builtin.name().to_owned()));
     name.unwrap_or_else(|| format!("loc{}", io.location.unwrap_or_default()))
 }
 
 /// Makes an entry point an ordinary function, and returns an empty one in its place.
 fn take_over(module: &mut Module, entry: Function, name: &str) -> Function {
-    let wrapper = module.add_function(&format!("{name}_inner"), None);
+    let wrapper = module.add_function(&[name, "_inner"].concat(), None);
     let inner_name = module.function_name(wrapper).to_owned();
     module.rename_function(entry, &inner_name);
     module.rename_function(wrapper, name);
@@ -81,9 +81,11 @@ fn build_body(b: &Builder<'_>, inner: Function, interface: &Interface, target: &
     let mut reads = (0..interface.inputs.len()).map(|input| target.read(b, input));
     let mut args = Vec::new();
     for ty in b.params(inner).into_iter().map(|param| b.ty(param)) {
-        args.extend(match b.members(ty).len() {
-            0 => reads.next(),
-            count => Some(b.construct(ty, reads.by_ref().take(count))),
+        args.extend(match (b.type_kind(ty), b.element_count(ty)) {
+            (TypeKind::Struct, Some(count)) => {
+                Some(b.construct(ty, reads.by_ref().take(count as usize)))
+            }
+            _ => reads.next(),
         });
     }
     let result = b.call(inner, args);

@@ -117,7 +117,7 @@ fn declare(
     for (member, place) in members.iter().zip(&mut places).filter(|(member, _)| !is_grouped(member))
     {
         let var = module.add_global(
-            &format!("{}_{}_{direction}", interface.name, member.name),
+            &[&interface.name, &member.name, direction].join("_"),
             space,
             member.ty,
         );

@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use shaderpass::prelude::*;
 
 /// Passes matrices to functions by pointer, not by value.
@@ -40,7 +42,7 @@ pub fn pass_matrix_by_pointer(module: &mut Module) {
 
 /// Each parameter that holds a matrix, with its function and its position.
 fn matrix_params(module: &Module) -> Vec<(Function, usize, Value)> {
-    let holds_matrix = module.types_holding(Type::is_matrix);
+    let holds_matrix = LazyCell::new(|| module.types_holding(Type::is_matrix));
     let functions = module.functions().into_iter().filter(|&f| module.stage(f).is_none());
     functions
         .flat_map(|f| module.params(f).into_iter().enumerate().map(move |(i, param)| (f, i, param)))

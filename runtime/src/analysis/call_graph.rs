@@ -3,37 +3,81 @@
 use rustc_hash::FxHashSet;
 
 use super::Analysis;
-use crate::ir::{Function, Module, Stage, Table};
+use crate::ir::{Function, Id, Module, Stage, Table};
 
 /// Which functions call which. Nothing here recurses, so call chains may be of any depth.
 #[derive(Debug)]
 pub struct CallGraph {
-    callees: Table<Function, Vec<Function>>,
-    callers: Table<Function, Vec<Function>>,
+    callees: Edges,
+    callers: Edges,
     order: Vec<Function>,
     /// A bit for each stage that reaches a function.
     stages: Table<Function, u8>,
 }
 
+/// The neighbours of each function, one run after another.
+#[derive(Debug)]
+struct Edges {
+    /// By the index of a function, where its run starts. The next entry is where it ends.
+    starts: Vec<u32>,
+    all: Vec<Function>,
+}
+
+impl Edges {
+    /// The neighbours of one function keep their order.
+    fn new(
+        functions: usize,
+        pairs: impl DoubleEndedIterator<Item = (Function, Function)> + Clone,
+    ) -> Self {
+        let mut all: Vec<_> = pairs.clone().map(|(_, to)| to).collect();
+        let mut starts = vec![0; functions + 1];
+        for (from, _) in pairs.clone() {
+            starts[from.index()] += 1;
+        }
+        for index in 1..starts.len() {
+            starts[index] += starts[index - 1];
+        }
+        // Each now says where its run ends, and moves to the start as the run fills.
+        for (from, to) in pairs.rev() {
+            starts[from.index()] -= 1;
+            all[starts[from.index()] as usize] = to;
+        }
+        Self { starts, all }
+    }
+
+    fn of(&self, function: Function) -> &[Function] {
+        match self.starts.get(function.index()..function.index() + 2) {
+            Some(&[start, end]) => &self.all[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}
+
+/// Each caller with each of its callees, once.
+fn calls_of(module: &Module) -> Vec<(Function, Function)> {
+    let (mut pairs, mut sites) = (Vec::new(), Vec::new());
+    let mut last_callee = Table::<Function, Option<Function>>::new();
+    for callee in module.function_iter() {
+        sites.extend(module.call_iter(callee));
+        for caller in sites.drain(..).rev().filter_map(|call| module.function_of(call)) {
+            if last_callee[caller].replace(callee) != Some(callee) {
+                pairs.push((caller, callee));
+            }
+        }
+    }
+    pairs
+}
+
 #[diagnostic::do_not_recommend]
 impl Analysis for CallGraph {
     fn compute(module: &Module) -> Self {
+        let (pairs, count) = (calls_of(module), module.functions.len());
         let mut graph = Self {
-            callees: Table::new(),
-            callers: Table::new(),
-            order: Vec::new(),
+            callees: Edges::new(count, pairs.iter().copied()),
+            callers: Edges::new(count, pairs.iter().map(|&(caller, callee)| (callee, caller))),
+            order: Vec::with_capacity(count),
             stages: Table::new(),
         };
-        for callee in module.function_iter() {
-            for caller in
-                module.calls_to(callee).into_iter().filter_map(|call| module.function_of(call))
-            {
-                if graph.callees[caller].last() != Some(&callee) {
-                    graph.callees[caller].push(callee);
-                    graph.callers[callee].push(caller);
-                }
-            }
-        }
         let mut seen = Table::<Function, bool>::new();
         let mut path = Vec::new();
         for start in module.function_iter() {
@@ -41,7 +85,7 @@ impl Analysis for CallGraph {
             while next.is_some() || !path.is_empty() {
                 if let Some(function) = next.filter(|&function| !seen[function]) {
                     seen[function] = true;
-                    path.push((function, graph.callees[function].iter()));
+                    path.push((function, graph.callees.of(function).iter()));
                 }
                 next = path.last_mut().and_then(|(_, callees)| callees.next().copied());
                 if next.is_none() {
@@ -51,7 +95,7 @@ impl Analysis for CallGraph {
         }
         for &function in graph.order.iter().rev() {
             let own = module.stage(function).map_or(0, bit);
-            let callers = graph.callers[function].iter();
+            let callers = graph.callers.of(function).iter();
             graph.stages[function] = callers.fold(own, |all, &caller| all | graph.stages[caller]);
         }
         graph
@@ -61,12 +105,12 @@ impl Analysis for CallGraph {
 impl CallGraph {
     /// The functions that a function calls directly, each once.
     pub fn callees(&self, function: Function) -> &[Function] {
-        &self.callees[function]
+        self.callees.of(function)
     }
 
     /// The functions that call a function directly, each once.
     pub fn callers(&self, function: Function) -> &[Function] {
-        &self.callers[function]
+        self.callers.of(function)
     }
 
     /// Every function, each after those that it calls.
@@ -76,11 +120,11 @@ impl CallGraph {
 
     /// The stages of the entry points that are this function, or that call it at any depth.
     pub fn stages(&self, function: Function) -> Vec<Stage> {
-        Stage::ALL
-            .iter()
-            .copied()
-            .filter(|&stage| self.stages[function] & bit(stage) != 0)
-            .collect()
+        Stage::ALL.iter().copied().filter(|&stage| self.is_in_stage(function, stage)).collect()
+    }
+
+    pub(crate) fn is_in_stage(&self, function: Function, stage: Stage) -> bool {
+        self.stages[function] & bit(stage) != 0
     }
 
     /// These functions and all that they call, directly or not.
@@ -98,15 +142,12 @@ fn bit(stage: Stage) -> u8 {
     1 << stage as u8
 }
 
-fn closure(
-    edges: &Table<Function, Vec<Function>>,
-    start: impl IntoIterator<Item = Function>,
-) -> Vec<Function> {
+fn closure(edges: &Edges, start: impl IntoIterator<Item = Function>) -> Vec<Function> {
     let mut seen = FxHashSet::default();
     let mut found: Vec<_> = start.into_iter().filter(|&function| seen.insert(function)).collect();
     let mut next = 0;
     while let Some(&function) = found.get(next) {
-        found.extend(edges[function].iter().filter(|&&neighbour| seen.insert(neighbour)));
+        found.extend(edges.of(function).iter().filter(|&&neighbour| seen.insert(neighbour)));
         next += 1;
     }
     found

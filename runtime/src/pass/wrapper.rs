@@ -42,8 +42,8 @@ pub fn run<P: Pass>(pass: &P, module: &mut Module) -> PassResult<P::Output> {
         })
 }
 
-pub(crate) fn validate_input(module: &Module) -> PassResult {
-    module.validate().map_err(|fault| fault.prefixed("the input is invalid: ").into())
+pub(crate) fn validate_input(module: &mut Module) -> PassResult {
+    module.validate_and_remember().map_err(|fault| fault.prefixed("the input is invalid: ").into())
 }
 
 /// Puts the module back if `edit` fails, but keeps its remarks. Inside a pass, that is left to the outer one.
@@ -95,7 +95,9 @@ pub(crate) fn checked<T>(
     let output = output?;
 
     if validate {
-        module.validate().map_err(|fault| PassError::from(fault).blame(name, "left invalid IR"))?;
+        module
+            .validate_and_remember()
+            .map_err(|fault| PassError::from(fault).blame(name, "left invalid IR"))?;
     }
     if let Some((inst, capability)) = form_outside(module, may_remain) {
         let advice = if info.removes.contains(capability) {

@@ -76,7 +76,7 @@ impl Pipeline {
             limit: self.limit,
             verifier: self.verifier,
             hook,
-            report: Report::default(),
+            report: Report { passes: Vec::with_capacity(self.steps.len()), was_cut_short: false },
         };
         let outcome = if rolls_back && !self.steps.is_empty() {
             transaction(module, |module| run.all(&self.steps, module))

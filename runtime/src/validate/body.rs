@@ -1,7 +1,5 @@
 //! The rules of instructions: scopes, terminators and exits, use lists and types.
 
-use std::hint::select_unpredictable;
-
 use rustc_hash::FxHashSet;
 
 use super::types::TypeFaults;
@@ -35,6 +33,8 @@ pub(super) struct Walker<'a> {
     /// The visible values of the function, oldest first.
     defined: Vec<Value>,
     scopes: Vec<Scope>,
+    /// The instructions before this position need not be typed again, unless they were edited.
+    well_typed: usize,
     /// The instructions that only one stage may run.
     pub staged: Vec<(Inst, Stage)>,
 }
@@ -42,7 +42,18 @@ pub(super) struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub fn new(module: &'a Module, types: &'a TypeFaults<'a>) -> Self {
         let visible = vec![false; module.values.len()];
-        Self { module, types, visible, defined: Vec::new(), scopes: Vec::new(), staged: Vec::new() }
+        let defined = Vec::with_capacity(module.values.len());
+        // A type can go bad without an edit to what has it, when the override of its length goes.
+        let well_typed = if types.has_faults() { 0 } else { module.revision.well_typed };
+        Self {
+            module,
+            types,
+            visible,
+            defined,
+            well_typed,
+            scopes: Vec::with_capacity(8),
+            staged: Vec::new(),
+        }
     }
 
     pub fn check_root(&mut self) -> Checked {
@@ -187,13 +198,29 @@ impl<'a> Walker<'a> {
         inst: Inst,
         function: Option<Function>,
     ) -> Result<(), Fault> {
-        let (op, operands, result) = (module.op(inst), module.operands(inst), module.result(inst));
-        let first_slot = module.insts[inst].operands.start as usize;
-        for (slot, &operand) in (first_slot..).zip(operands) {
-            if !(is_linked(module, inst, slot, operand) & self.visible[operand.index()]) {
-                self.check_unseen(inst, slot - first_slot)?;
+        let (data, operands) = (&module.insts[inst], module.operands(inst));
+        for (index, &operand) in operands.iter().enumerate() {
+            if !self.visible[operand.index()] || !is_linked(module, inst, index) {
+                self.check_unseen(inst, index)?;
             }
         }
+        let is_well_typed = inst.index() < self.well_typed
+            && !data.is_edited
+            && function.is_some()
+            && !matches!(data.op, Op::Call(_) | Op::Return);
+        if !is_well_typed {
+            let declared = data.result.map(|result| module.ty(result));
+            self.check_typing(inst, data.op, Typing { module, operands, declared, function })?;
+        }
+        if let Some(result) = data.result {
+            self.define(result);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check_typing(&self, inst: Inst, op: Op, typing: Typing<'_>) -> Result<(), Fault> {
+        let Typing { module, declared, .. } = typing;
         if let Op::Call(callee) = op {
             ensure!(
                 !module.functions[callee].removed,
@@ -202,15 +229,11 @@ impl<'a> Walker<'a> {
             );
             ensure!(module.stage(callee).is_none(), "an entry point cannot be called");
         }
-        let declared = result.map(|result| module.ty(result));
-        let inferred = Typing { module, operands, declared, function }.infer(op)?;
+        let inferred = typing.infer(op)?;
         if !inferred.is(module, declared) {
             return Err(misdeclared(module, inferred, declared));
         }
         declared.map_or(Ok(()), |ty| self.types.check(ty))?;
-        if let Some(result) = result {
-            self.define(result);
-        }
         if op == Op::Var
             && let Some(var) = module.view(inst)
         {
@@ -223,9 +246,9 @@ impl<'a> Walker<'a> {
     #[inline(never)]
     fn check_unseen(&mut self, inst: Inst, index: usize) -> Result<(), Fault> {
         let (module, operand) = (self.module, self.module.operand(inst, index));
-        let slot = module.insts[inst].operands.start as usize + index;
+
         let problem = match module.values[operand].def {
-            _ if !is_linked(module, inst, slot, operand) => "is missing from its value's use list",
+            _ if !is_linked(module, inst, index) => "is missing from its value's use list",
             Def::Constant(_) | Def::Named(_) => {
                 self.visible[operand.index()] = true;
                 return self.types.check(module.ty(operand)).map_err(|it| Fault::at(index, it));
@@ -311,15 +334,20 @@ impl<'a> Walker<'a> {
     }
 }
 
-/// Whether the slot at a position is the instruction's, and is in the use list of the value.
+/// Whether an operand is in the use list of its value. No method of the module can break that, so
+/// only a debug build looks.
 #[inline(always)]
-fn is_linked(module: &Module, inst: Inst, position: usize, value: Value) -> bool {
-    let slot = Slot::at(position);
+fn is_linked(module: &Module, inst: Inst, index: usize) -> bool {
+    if !cfg!(debug_assertions) {
+        return true;
+    }
+    let slot = Slot::at(module.insts[inst].operands.start as usize + index);
     let link = module.slots[slot];
-    // Both are read, since a branch between them cannot be predicted.
-    let (first, later) =
-        (module.values[value].first_use, module.slots[link.prev.unwrap_or(slot)].next);
-    link.user == inst && select_unpredictable(link.prev.is_none(), first, later) == Some(slot)
+    let leads_here = match link.prev {
+        Some(prev) => module.slots[prev].next,
+        None => module.values[module.operand(inst, index)].first_use,
+    };
+    link.user == inst && leads_here == Some(slot)
 }
 
 #[cold]
@@ -337,7 +365,7 @@ fn misdeclared(module: &Module, inferred: Inferred, declared: Option<Type>) -> F
     ))
 }
 
-#[cfg(test)]
+#[cfg(all(test, debug_assertions))]
 mod tests {
     use crate::prelude::*;
 

@@ -9,10 +9,11 @@ use crate::ir::{Binding, Fault, Function, Inst, Module, Op, Stage, Table, TypeKi
 
 /// `staged` lists instructions that only one stage may run.
 pub(super) fn check(module: &Module, staged: &[(Inst, Stage)]) -> Checked {
-    let calls = module.analysis::<CallGraph>();
-    check_recursion(module, &calls)?;
-    check_stages(module, &calls, staged)?;
-    check_bindings(module, &calls)
+    if !module.call_sites.is_empty() {
+        check_recursion(module, &module.analysis())?;
+    }
+    check_stages(module, staged)?;
+    check_bindings(module)
 }
 
 fn check_recursion(module: &Module, calls: &CallGraph) -> Checked {
@@ -36,18 +37,17 @@ fn check_recursion(module: &Module, calls: &CallGraph) -> Checked {
     Ok(())
 }
 
-fn check_stages(module: &Module, calls: &CallGraph, staged: &[(Inst, Stage)]) -> Checked {
-    if staged.is_empty() {
-        return Ok(());
-    }
+fn check_stages(module: &Module, staged: &[(Inst, Stage)]) -> Checked {
     for &stage in Stage::ALL {
-        let entries = module.function_iter().filter(|&entry| module.stage(entry) == Some(stage));
-        let mut runs = Table::<Function, bool>::new();
-        for function in calls.reachable_from(entries) {
-            runs[function] = true;
+        let is_foreign = |&(_, only): &(Inst, Stage)| only != stage;
+        let has_stage = |function| module.stage(function) == Some(stage);
+        if !staged.iter().any(is_foreign) || !module.function_iter().any(has_stage) {
+            continue;
         }
-        let is_misplaced = |&&(inst, only): &&(Inst, Stage)| {
-            only != stage && module.function_of(inst).is_some_and(|f| runs[f])
+        let calls = module.analysis::<CallGraph>();
+        let is_misplaced = |it: &&(Inst, Stage)| {
+            is_foreign(it)
+                && module.function_of(it.0).is_some_and(|it| calls.is_in_stage(it, stage))
         };
         if let Some(&(inst, only)) = staged.iter().find(is_misplaced) {
             let message = format!("it is for {only} shaders, but a {stage} entry point reaches it");
@@ -67,16 +67,34 @@ fn are_combined(module: &Module, first: Value, second: Value) -> bool {
     )
 }
 
-fn check_bindings(module: &Module, calls: &CallGraph) -> Checked {
-    let globals = module.globals().into_iter().filter(|&var| !module.attributes(var).aliased);
-    let resources: Vec<(Value, Binding)> =
-        globals.filter_map(|var| Some((var, module.attributes(var).binding?))).collect();
-    let mut sharers = FxHashMap::<Binding, usize>::default();
-    for &(_, binding) in &resources {
-        *sharers.entry(binding).or_default() += 1;
+/// The resources that share a binding, other than as a combined pair, in the order of declaration.
+fn rivals(module: &Module) -> Vec<(Binding, usize, Value)> {
+    let mut resources = Vec::with_capacity(16);
+    for (position, inst) in module.block_iter(module.root()).enumerate() {
+        if let (Op::Var, Some(var)) = (module.op(inst), module.result(inst))
+            && let Some(attributes) = module.attributes.get(&var)
+            && let (Some(binding), false) = (attributes.binding, attributes.aliased)
+        {
+            resources.push((binding, position, var));
+        }
     }
+    resources.sort_unstable();
+    let mut rivals = Vec::new();
+    for sharers in resources.chunk_by(|a, b| a.0 == b.0) {
+        match *sharers {
+            [_] => {}
+            [(.., first), (.., second)] if are_combined(module, first, second) => {}
+            _ => rivals.extend(sharers),
+        }
+    }
+    rivals.sort_unstable_by_key(|&(_, position, _)| position);
+    rivals
+}
+
+fn check_bindings(module: &Module) -> Checked {
     let mut bound = FxHashMap::<_, SmallVec<[Value; 2]>>::default();
-    for (var, at) in resources.into_iter().filter(|(_, binding)| sharers[binding] > 1) {
+    for (at, _, var) in rivals(module) {
+        let calls = module.analysis::<CallGraph>();
         let users = module.use_iter(var).filter_map(|user| module.function_of(user.inst));
         for entry in
             calls.reaching(users).into_iter().filter(|&function| module.stage(function).is_some())

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::is_pipeline_integer;
 use super::{Checked, ensure, function_fault};
 use crate::ir::{
-    ArrayLength, Builtin, Function, Interpolation, Io, IoField, Module, Sampling, Scalar, Stage,
-    Type, TypeKind,
+    ArrayLength, Builtin, Function, Interpolation, Io, Module, Sampling, Scalar, Stage, Type,
+    TypeKind,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,8 +33,15 @@ pub(super) fn check_all(module: &Module) -> Checked {
                 wholes.all(|(ty, io)| io == Io::NONE || module.type_kind(ty) != TypeKind::Struct),
                 "a struct takes its IO attributes on its members"
             );
-            check_fields(module, stage, Direction::Input, &module.inputs(function))?;
-            check_fields(module, stage, Direction::Output, &module.outputs(function))
+            let params = module.param_slice(function).iter();
+            let inputs = params.flat_map(|&param| {
+                fields(module, (module.name(param), module.ty(param), module.attributes(param).io))
+            });
+            check_fields(module, stage, Direction::Input, inputs)?;
+            let result = module.result_type(function).into_iter();
+            let outputs =
+                result.flat_map(|ty| fields(module, (None, ty, module.result_io(function))));
+            check_fields(module, stage, Direction::Output, outputs)
         };
         check().map_err(|message| function_fault(module, function, message))?;
     }
@@ -62,23 +69,32 @@ fn check_settings(module: &Module, function: Function) -> Result<(), String> {
     Ok(())
 }
 
-fn check_fields(
+/// The name, the type and the attributes of an input or an output.
+type Field<'a> = (Option<&'a str>, Type, Io);
+
+/// The members of a struct, or else the whole.
+fn fields<'a>(module: &'a Module, whole: Field<'a>) -> impl Iterator<Item = Field<'a>> {
+    let members = module.member_data(whole.1).iter();
+    let members = members.map(|it| (Some(module.symbols.get(it.name)), it.ty, it.io));
+    members.chain((module.type_kind(whole.1) != TypeKind::Struct).then_some(whole))
+}
+
+fn check_fields<'a>(
     module: &Module,
     stage: Stage,
     direction: Direction,
-    fields: &[IoField],
+    fields: impl Iterator<Item = Field<'a>>,
 ) -> Result<(), String> {
     let noun = if direction == Direction::Input { "input" } else { "output" };
-    let mut seen = FxHashSet::default();
-    for IoField { name, ty, io, .. } in fields {
+    // For each builtin and location, a bit for each component that is taken.
+    let mut taken = FxHashMap::<_, u32>::default();
+    for (name, ty, io) in fields {
         let mut check = || -> Result<(), String> {
-            check_field(module, *ty, *io)?;
-            for component in components(module, *ty, *io) {
-                ensure!(
-                    seen.insert((io.builtin, io.location, io.blend_source, component)),
-                    "another has the same builtin or location"
-                );
-            }
+            check_field(module, ty, io)?;
+            let own = components(module, ty, io).fold(0, |bits, component| bits | 1 << component);
+            let taken = taken.entry((io.builtin, io.location, io.blend_source)).or_default();
+            ensure!(*taken & own == 0, "another has the same builtin or location");
+            *taken |= own;
             ensure!(
                 !io.invariant
                     || direction == Direction::Output

@@ -49,6 +49,13 @@ impl Module {
         self.analysis::<Verdict>().0.clone()
     }
 
+    /// [`validate`](Self::validate), after which only what is new or edited is typed again.
+    pub(crate) fn validate_and_remember(&mut self) -> Checked {
+        self.validate()?;
+        self.revision.well_typed = self.insts.len();
+        Ok(())
+    }
+
     /// [`validate`](Self::validate), admitting only these capabilities.
     pub fn validate_with(&self, allowed: Capabilities) -> Result<(), Diagnostic> {
         self.validate()?;

@@ -11,21 +11,39 @@ pub(super) struct TypeFaults<'a> {
     module: &'a Module,
     /// For each bad type, the part of it that breaks a rule.
     culprit: Table<Type, Option<Type>>,
+    has_faults: bool,
 }
 
 impl<'a> TypeFaults<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let mut culprit = Table::<Type, Option<Type>>::new();
-        for ty in module.types().filter(|ty| ty.scalar().is_none()) {
-            let inherited = module.type_parts(ty).find_map(|part| culprit[part]);
-            culprit[ty] = inherited.or_else(|| check_own(module, ty).err().map(|_| ty));
+        let mut faults = Self { module, culprit: Table::new(), has_faults: false };
+        for ty in module.own_types() {
+            let inherited = module.type_parts(ty).find_map(|part| faults.culprit_of(part));
+            if let Some(culprit) = inherited.or_else(|| check_own(module, ty).err().map(|_| ty)) {
+                faults.culprit[ty] = Some(culprit);
+                faults.has_faults = true;
+            }
         }
-        Self { module, culprit }
+        faults
+    }
+
+    /// Whether any type but [`Type::INVALID`] is bad.
+    #[inline]
+    pub fn has_faults(&self) -> bool {
+        self.has_faults
+    }
+
+    #[inline]
+    fn culprit_of(&self, ty: Type) -> Option<Type> {
+        if ty == Type::INVALID { Some(ty) } else { self.culprit[ty] }
     }
 
     #[inline]
     pub fn check(&self, ty: Type) -> Result<(), String> {
-        self.culprit[ty].map_or(Ok(()), |culprit| self.explain(culprit))
+        if !self.has_faults && ty != Type::INVALID {
+            return Ok(());
+        }
+        self.culprit_of(ty).map_or(Ok(()), |culprit| self.explain(culprit))
     }
 
     #[cold]
@@ -36,6 +54,9 @@ impl<'a> TypeFaults<'a> {
     }
 
     pub fn check_structs(&self) -> Checked {
+        if !self.has_faults {
+            return Ok(());
+        }
         let module = self.module;
         module.structs().into_iter().try_for_each(|ty| {
             self.check(ty).map_err(|message| {

@@ -36,21 +36,43 @@ pub struct Decorations {
     pub name: u32,
 }
 
-#[derive(Default)]
 pub struct Annotations {
-    by_target: FxHashMap<(u32, u32), Decorations>,
+    /// For an id and a member, the index in `all`.
+    by_target: FxHashMap<(u32, u32), u32>,
+    /// The first is for whatever has none.
+    all: Vec<Decorations>,
     /// The position of each decoration of a whole id, since the id may turn out to be a group.
     listed: Vec<(u32, u32)>,
     is_listed_in_order: bool,
 }
 
 impl Annotations {
-    pub fn of(&self, id: u32) -> Decorations {
+    /// With room for a small shader.
+    pub fn new() -> Self {
+        let mut all = Vec::with_capacity(56);
+        all.push(Decorations::default());
+        Self {
+            by_target: FxHashMap::with_capacity_and_hasher(56, Default::default()),
+            all,
+            listed: Vec::with_capacity(56),
+            is_listed_in_order: false,
+        }
+    }
+
+    pub fn of(&self, id: u32) -> &Decorations {
         self.of_member(id, WHOLE)
     }
 
-    pub fn of_member(&self, id: u32, member: u32) -> Decorations {
-        self.by_target.get(&(id, member)).copied().unwrap_or_default()
+    pub fn of_member(&self, id: u32, member: u32) -> &Decorations {
+        &self.all[self.by_target.get(&(id, member)).map_or(0, |&index| index as usize)]
+    }
+
+    fn edit(&mut self, id: u32, member: u32) -> &mut Decorations {
+        let index = *self.by_target.entry((id, member)).or_insert_with(|| {
+            self.all.push(Decorations::default());
+            self.all.len() as u32 - 1
+        });
+        &mut self.all[index as usize]
     }
 }
 
@@ -62,7 +84,7 @@ impl Reader<'_> {
             Spv::Name => self.entry_mut(id)?.name = inst.at,
             Spv::MemberName => {
                 let [member] = operands.take()?;
-                self.annotations.by_target.entry((id, member)).or_default().name = inst.at;
+                self.annotations.edit(id, member).name = inst.at;
             }
             Spv::Decorate | Spv::DecorateId | Spv::DecorateString => {
                 self.annotations.listed.push((id, inst.at));
@@ -137,7 +159,7 @@ impl Reader<'_> {
             builtin = Some(self.builtin(operands.all::<1>()?[0])?);
         }
         let number_given = || operands.all().map(|[number]| Some(number));
-        let own = self.annotations.by_target.entry((id, member)).or_default();
+        let own = self.annotations.edit(id, member);
         match decoration {
             Decoration::BuiltIn if builtin.is_none() => own.is_workgroup_size = true,
             Decoration::BuiltIn => own.io.builtin = builtin,

@@ -103,6 +103,9 @@ impl Reader<'_> {
     /// Two operands with one sign, which for `Any` is that of the first.
     fn pair(&mut self, operands: Operands<'_>, sign: Sign) -> Built<[Value; 2]> {
         let [x, y] = self.values(operands)?;
+        if sign == Sign::Any && self.emit.ty(x) == self.emit.ty(y) {
+            return Ok([x, y]);
+        }
         let x = self.signed_as(x, sign);
         let is_signed = self.emit.ty(x).scalar().is_some_and(Scalar::is_signed);
         Ok([x, self.emit.with_sign(y, is_signed)])
@@ -114,13 +117,20 @@ impl Reader<'_> {
         self.emit.convert(unsigned, Scalar::U32)
     }
 
+    /// Gives `None` for an instruction of another kind.
+    #[inline]
+    pub(super) fn binary_operation(&mut self, operands: Operands<'_>) -> Built<Option<Value>> {
+        let Some((operator, sign)) = operator(operands.op) else { return Ok(None) };
+        let [x, y] = self.pair(operands, sign)?;
+        Ok(Some(self.emit.binary(operator, x, y)))
+    }
+
     /// The last kind of instruction that is tried, so it refuses what it does not know.
     pub(super) fn arithmetic(&mut self, ty: Type, operands: Operands<'_>) -> Built<Value> {
         use Spv::*;
         let op = operands.op;
-        if let Some((operator, sign)) = operator(op) {
-            let [x, y] = self.pair(operands, sign)?;
-            return Ok(self.emit.binary(operator, x, y));
+        if let Some(value) = self.binary_operation(operands)? {
+            return Ok(value);
         }
         if let Some(function) = function(op) {
             let args = self.value_list(operands.words)?;

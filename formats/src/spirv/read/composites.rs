@@ -25,15 +25,7 @@ impl Reader<'_> {
         Ok(Some(match operands.op {
             Spv::CompositeConstruct => self.construct(ty, operands)?,
             Spv::CompositeConstructReplicateEXT => self.replicate(ty, operands)?,
-            Spv::CompositeExtract => {
-                let [whole] = operands.take()?;
-                let mut value = self.value(whole)?;
-                self.check_path(value, operands.words)?;
-                for &index in operands.words {
-                    value = self.extract(value, index);
-                }
-                value
-            }
+            Spv::CompositeExtract => self.composite_part(operands)?,
             Spv::CompositeInsert => {
                 let [part, whole] = operands.take()?;
                 let (part, whole) = (self.value(part)?, self.value(whole)?);
@@ -58,6 +50,16 @@ impl Reader<'_> {
             }
             _ => return Ok(None),
         }))
+    }
+
+    pub(super) fn composite_part(&mut self, mut operands: Operands<'_>) -> Built<Value> {
+        let [whole] = operands.take()?;
+        let mut value = self.value(whole)?;
+        self.check_path(value, operands.words)?;
+        for &index in operands.words {
+            value = self.extract(value, index);
+        }
+        Ok(value)
     }
 
     pub(super) fn construct(&mut self, ty: Type, operands: Operands<'_>) -> Built<Value> {
@@ -144,7 +146,7 @@ impl Reader<'_> {
         self.emit.load(copy)
     }
 
-    fn shuffle(&mut self, ty: Type, mut operands: Operands<'_>) -> Built<Value> {
+    pub(super) fn shuffle(&mut self, ty: Type, mut operands: Operands<'_>) -> Built<Value> {
         let [first, second] = operands.take()?;
         let vectors = [self.value(first)?, self.value(second)?];
         let [left, right] =
@@ -152,20 +154,23 @@ impl Reader<'_> {
         if !(2..=4).contains(&operands.words.len()) || left < 2 || right < 2 {
             return self.refuse("a shuffle takes 2 to 4 lanes of two vectors");
         }
-        let mut picks = SmallVec::<[(Value, u8); 4]>::new();
-        for &lane in operands.words {
-            picks.push(match lane {
-                UNDEFINED_LANE => (picks.last().map_or(vectors[0], |last| last.0), 0),
+        let (mut sources, mut lanes, count) = ([vectors[0]; 4], [0; 4], operands.words.len());
+        for (index, &lane) in operands.words.iter().enumerate() {
+            (sources[index], lanes[index]) = match lane {
+                UNDEFINED_LANE => (sources[index.saturating_sub(1)], 0),
                 _ if lane < left => (vectors[0], lane as u8),
                 _ if lane - left < right => (vectors[1], (lane - left) as u8),
                 _ => return self.refuse(format!("the vectors have no lane {lane}")),
-            });
+            };
         }
-        let mut parts = SmallVec::<[Value; 4]>::new();
-        for run in picks.chunk_by(|a, b| a.0 == b.0) {
-            let lanes: SmallVec<[u8; 4]> = run.iter().map(|&(_, lane)| lane).collect();
-            parts.push(self.emit.swizzle(run[0].0, &lanes));
+        if sources[1..count].iter().all(|&source| source == sources[0]) {
+            return Ok(self.emit.swizzle(sources[0], &lanes[..count]));
         }
-        Ok(if let [only] = parts[..] { only } else { self.emit.construct(ty, &parts) })
+        let (mut parts, mut done) = (SmallVec::<[Value; 4]>::new(), 0);
+        for run in sources[..count].chunk_by(|a, b| a == b) {
+            parts.push(self.emit.swizzle(run[0], &lanes[done..done + run.len()]));
+            done += run.len();
+        }
+        Ok(self.emit.construct(ty, &parts))
     }
 }

@@ -133,8 +133,9 @@ impl Reader<'_> {
         let ([model, id], name) = (operands.take()?, operands.text()?);
         let stage = self.stage(model)?;
         let function = self.entry_function(id)?;
-        let mut varyings = Vec::new();
-        let mut seen = FxHashSet::default();
+        let mut varyings = Vec::with_capacity(operands.words.len());
+        let mut seen =
+            FxHashSet::with_capacity_and_hasher(operands.words.len(), Default::default());
         for &listed in operands.words {
             match self.interface.varyings.get(&listed) {
                 Some(varying) if seen.insert(listed) => varyings.push(varying.clone()),
@@ -169,13 +170,13 @@ impl Reader<'_> {
     /// that use it.
     fn add_unlisted_varyings(&mut self, entries: &mut [EntryPoint]) -> Built<()> {
         let module = &mut self.emit.module;
-        let mut listed = FxHashSet::default();
-        for entry in &*entries {
-            listed.extend(entry.varyings.iter().map(|varying| varying.var));
+        let mut listed = Table::<Value, bool>::new();
+        for varying in entries.iter().flat_map(|entry| &entry.varyings) {
+            listed[varying.var] = true;
         }
         let mut doubtful = Vec::new();
         for varying in self.interface.varyings.values() {
-            let is_listed = listed.contains(&varying.var);
+            let is_listed = listed[varying.var];
             if !is_listed
                 && module.use_count(varying.var) == 0
                 && let Some(def) = module.def(varying.var)

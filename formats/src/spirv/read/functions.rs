@@ -25,7 +25,8 @@ pub struct Definition {
     /// The type and the id of each.
     pub params: Vec<[u32; 2]>,
     pub blocks: Range<usize>,
-    pub is_built: bool,
+    /// The position of its first instance in the queue, once it has one.
+    pub first: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,15 +37,22 @@ enum Param {
     Combined([Type; 2]),
 }
 
-type Signature = SmallVec<[Param; 4]>;
+type Signature = SmallVec<[Param; 2]>;
 
 #[derive(Default)]
 pub struct Functions {
     pub definitions: Vec<Definition>,
-    /// By the index of the definition.
+    /// Those after the first of a definition, by the index of that.
     instances: FxHashMap<(u32, Signature), Function>,
     /// Every instance, oldest first.
     queue: Vec<(u32, Signature, Function)>,
+}
+
+impl Functions {
+    fn find(&self, key: &(u32, Signature)) -> Option<Function> {
+        let (_, signature, first) = &self.queue[self.definitions[key.0 as usize].first?];
+        if *signature == key.1 { Some(*first) } else { self.instances.get(key).copied() }
+    }
 }
 
 impl Reader<'_> {
@@ -56,7 +64,7 @@ impl Reader<'_> {
             for index in 0..count {
                 let definition = &self.functions.definitions[index as usize];
                 self.emit.origin = definition.origin;
-                if !definition.is_built
+                if definition.first.is_none()
                     && let Some(signature) = self.declared_signature(index, may_guess)?
                 {
                     self.instance(index, signature)?;
@@ -126,7 +134,7 @@ impl Reader<'_> {
     /// The function for these arguments. If it is new it has its parameters, and its body comes later.
     fn instance(&mut self, index: u32, signature: Signature) -> Built<Function> {
         let key = (index, signature);
-        if let Some(&known) = self.functions.instances.get(&key) {
+        if let Some(known) = self.functions.find(&key) {
             return Ok(known);
         }
         let &Definition { id, origin, result_type, .. } =
@@ -154,9 +162,11 @@ impl Reader<'_> {
                 self.emit.module.add_param(function, &name, sampler);
             }
         }
-        self.functions.definitions[index as usize].is_built = true;
-        self.functions.queue.push((index, key.1.clone(), function));
-        self.functions.instances.insert(key, function);
+        let Functions { definitions, instances, queue } = &mut self.functions;
+        if *definitions[index as usize].first.get_or_insert(queue.len()) != queue.len() {
+            instances.insert(key.clone(), function);
+        }
+        queue.push((index, key.1, function));
         Ok(function)
     }
 
@@ -191,8 +201,8 @@ impl Reader<'_> {
         let Item::Function(index) = self.ids.get(id).item else {
             return self.not_a(id, "a function");
         };
-        match self.functions.instances.get(&(index, Signature::new())) {
-            Some(&function) if self.emit.module.result_type(function).is_none() => Ok(function),
+        match self.functions.find(&(index, Signature::new())) {
+            Some(function) if self.emit.module.result_type(function).is_none() => Ok(function),
             _ => self.refuse("an entry point has no parameters and no result"),
         }
     }

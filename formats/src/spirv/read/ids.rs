@@ -1,18 +1,21 @@
 //! What each id stands for.
 
+use std::borrow::Cow;
+use std::ffi::CStr;
+
 use shaderpass_runtime::prelude::*;
 
 use super::Reader;
 use super::scope::Home;
-use super::words::Instruction;
-use crate::vulkan::{Built, Marks, Reference};
+
+use crate::vulkan::{Built, Marks, Reference, Refusal};
 
 #[derive(Clone, Copy, Default)]
 pub enum Item {
     #[default]
     Undefined,
-    /// The index among the types.
-    Type(u32),
+    /// The index among the types, and its type as a value, once that is known.
+    Type(u32, Option<Type>),
     Value(Value),
     Pointer(Reference),
     /// An image, a sampler or an acceleration structure, an array of them, or a pointer to one.
@@ -74,7 +77,18 @@ impl Ids {
         &self.entries[self.slots.get(id as usize).map_or(0, |&slot| slot as usize)]
     }
 
-    #[inline]
+    /// Gives an id its entry, if it is within the bound and nothing has mentioned it yet.
+    #[inline(always)]
+    pub fn add(&mut self, id: u32, item: Item, home: Home) -> bool {
+        let Some(slot @ 0) = self.slots.get_mut(id as usize).filter(|_| id != 0) else {
+            return false;
+        };
+        *slot = self.entries.len() as u32;
+        self.entries.push(Entry { item, home: Some(home), ..Entry::default() });
+        true
+    }
+
+    #[inline(always)]
     fn get_mut(&mut self, id: u32) -> Option<&mut Entry> {
         let slot = self.slots.get_mut(id as usize)?;
         if *slot == 0 {
@@ -85,12 +99,17 @@ impl Ids {
     }
 }
 
-impl Reader<'_> {
-    #[inline]
+#[cold]
+fn out_of_bound(id: u32, origin: Origin) -> Refusal {
+    Refusal::new(format!("the id %{id} is outside the bound in the header"), origin)
+}
+
+impl<'a> Reader<'a> {
+    #[inline(always)]
     pub(super) fn entry_mut(&mut self, id: u32) -> Built<&mut Entry> {
         match self.ids.get_mut(id) {
             Some(entry) if id != 0 => Ok(entry),
-            _ => self.emit.refuse(format!("the id %{id} is outside the bound in the header")),
+            _ => Err(out_of_bound(id, self.emit.origin)),
         }
     }
 
@@ -105,17 +124,19 @@ impl Reader<'_> {
     }
 
     /// The author's name for an id, or an empty one.
-    pub(super) fn name(&self, id: u32) -> String {
+    pub(super) fn name(&self, id: u32) -> Cow<'a, str> {
         self.text_at(self.ids.get(id).name, 1)
     }
 
     /// The text of the instruction at a position, after some operands. Position 0 has none.
-    pub(super) fn text_at(&self, at: u32, skipped: usize) -> String {
+    pub(super) fn text_at(&self, at: u32, skipped: usize) -> Cow<'a, str> {
         if at == 0 {
-            return String::new();
+            return "".into();
         }
-        let Ok(inst) = Instruction::read(self.words, at) else { return String::new() };
-        inst.with_args(inst.args.get(skipped..).unwrap_or_default()).text().unwrap_or_default()
+        let (at, count) = (at as usize, (self.words[at as usize] >> 16) as usize);
+        let bytes = self.bytes.get(4 * (at + 1 + skipped)..4 * (at + count)).unwrap_or_default();
+        let text = CStr::from_bytes_until_nul(bytes).unwrap_or_default();
+        text.to_str().map_or_else(|_| text.to_string_lossy(), Cow::Borrowed)
     }
 
     #[cold]

@@ -9,7 +9,39 @@ use super::words::{Instruction, Operands};
 use crate::vulkan::{Built, Marks};
 
 impl Reader<'_> {
+    #[inline(always)]
     pub(super) fn instruction(&mut self, inst: Instruction<'_>) -> Built<()> {
+        if self.common_instruction(inst)? { Ok(()) } else { self.any_instruction(inst) }
+    }
+
+    /// A short way for what most of a shader consists of, where it has no name and no decoration.
+    /// Says whether it has read the instruction.
+    #[inline(always)]
+    fn common_instruction(&mut self, inst: Instruction<'_>) -> Built<bool> {
+        let &[first, second, ref rest @ ..] = inst.args else { return Ok(false) };
+        if inst.op == Spv::Store && rest.is_empty() {
+            let Some(pointer) = self.plain_pointer(first) else { return Ok(false) };
+            let value = self.value(second)?;
+            self.emit.store(pointer, value);
+            return Ok(true);
+        }
+        let Item::Type(_, Some(ty)) = self.ids.get(first).item else { return Ok(false) };
+        let entry = self.ids.get(second);
+        if entry.name != 0 || entry.marks != Marks::default() {
+            return Ok(false);
+        }
+        let Some(mut value) = self.common_value(ty, inst.with_args(rest))? else {
+            return Ok(false);
+        };
+        if self.emit.ty(value) != ty {
+            value = self.as_declared(value, ty)?;
+        }
+        self.define(second, Item::Value(value), inst.at)?;
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn any_instruction(&mut self, inst: Instruction<'_>) -> Built<()> {
         use Spv::*;
         let mut operands = inst.operands();
         match inst.op {
@@ -31,17 +63,14 @@ impl Reader<'_> {
             _ => {}
         }
         // One that we do not know may have no result, so its name matters more than its operands.
-        let (ty, id) = match operands.take() {
-            Ok([ty, id]) if matches!(self.ids.get(ty).item, Item::Type(_)) => (ty, id),
-            _ => {
-                return self.refuse(format!(
-                    "`Op{:?}` is not supported, or its result has no type",
-                    inst.op
-                ));
-            }
+        let declared = operands.take().map(|[ty, id]| (ty, id, &self.ids.get(ty).item));
+        let Ok((ty, id, Item::Type(..))) = declared else {
+            return self
+                .refuse(format!("`Op{:?}` is not supported, or its result has no type", inst.op));
         };
         let entry = self.ids.get(id);
         let (marks, is_named) = (entry.marks, entry.name != 0);
+
         let before = self.emit.module.last_inst(self.emit.block);
         // Only the result is relaxed, and not the steps that an expansion takes to it.
         self.emit.marks = Marks { relaxed: false, ..marks };
@@ -67,6 +96,18 @@ impl Reader<'_> {
             // The scan has declared those of debug information that it needs.
             Item::Undefined => Ok(()),
             _ => self.define(id, item, inst.at),
+        }
+    }
+
+    /// Gives `None` for an instruction of another kind.
+    #[inline(always)]
+    fn common_value(&mut self, ty: Type, operands: Operands<'_>) -> Built<Option<Value>> {
+        match (operands.op, operands.words) {
+            (Spv::Load, &[pointer]) => Ok(self.plain_pointer(pointer).map(|it| self.emit.load(it))),
+            (Spv::CompositeExtract, _) => self.composite_part(operands).map(Some),
+            (Spv::CompositeConstruct, _) => self.construct(ty, operands).map(Some),
+            (Spv::VectorShuffle, _) => self.shuffle(ty, operands).map(Some),
+            _ => self.binary_operation(operands),
         }
     }
 

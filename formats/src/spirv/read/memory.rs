@@ -49,7 +49,6 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
     fn read(&mut self, from: Reference, ty: Type) -> Built<Value> {
         let before = self.emit.module.last_inst(self.emit.block);
         let value = self.emit.read(from, ty)?;
@@ -69,6 +68,7 @@ impl Reader<'_> {
     pub(super) fn store(&mut self, mut operands: Operands<'_>) -> Built<()> {
         let [to, source] = operands.take()?;
         let to = self.reference(to)?;
+
         let first_operands = operands;
         self.memory_operands(to, &mut operands)?;
         let value = if operands.op == Spv::Store {

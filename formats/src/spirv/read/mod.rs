@@ -44,7 +44,8 @@ pub fn read_named(name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
     check_size(name, bytes.len())?;
     let source = Source::binary(name);
     let words = words::decode(bytes).map_err(|refusal| explain(&refusal, &source, &[]))?;
-    let mut reader = Reader::new(&words, source);
+    let bytes = words::in_text_order(bytes, &words);
+    let mut reader = Reader::new(&words, &bytes, source);
     let entries =
         reader.scan().and_then(|()| reader.build_functions()).and_then(|()| reader.entry_points());
     let Reader { emit, source, .. } = reader;
@@ -78,6 +79,8 @@ fn with_opcode(fault: Diagnostic, words: &[u32]) -> Diagnostic {
 
 struct Reader<'a> {
     words: &'a [u32],
+    /// The same words, for their strings.
+    bytes: &'a [u8],
     emit: Emitter,
     source: Source,
     ids: ids::Ids,
@@ -92,16 +95,17 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(words: &'a [u32], source: Source) -> Self {
+    fn new(words: &'a [u32], bytes: &'a [u8], source: Source) -> Self {
         let mut emit = Emitter::new();
-        emit.module.reserve(words.len() / 6);
+        emit.module.reserve(words.len() / 4);
         Self {
             words,
+            bytes,
             emit,
             source,
             ids: ids::Ids::new(words),
-            annotations: annotations::Annotations::default(),
-            types: types::Types::default(),
+            annotations: annotations::Annotations::new(),
+            types: types::Types::new(),
             interface: entry_points::Interface::default(),
             functions: functions::Functions::default(),
             flow: flow::Flow::default(),

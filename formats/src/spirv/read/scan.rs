@@ -139,6 +139,9 @@ impl<'a> Reader<'a> {
             if at as usize >= self.words.len() {
                 return self.refuse("it is cut short in a function, after this instruction");
             }
+            if open.is_some() {
+                at = after_computations(self.words, at);
+            }
             let inst = self.visit(at)?;
             at = inst.end();
             match (inst.op, &mut open) {
@@ -182,7 +185,7 @@ impl<'a> Reader<'a> {
             result_type,
             params,
             blocks,
-            is_built: false,
+            first: None,
         });
         Ok(at)
     }
@@ -199,6 +202,19 @@ impl<'a> Reader<'a> {
             self.scope.incoming.push(Incoming { from, to, phi, ty, value });
         }
         Ok(())
+    }
+}
+
+/// Skips the loads, stores and arithmetic from a position on, but never the file's last instruction.
+fn after_computations(words: &[u32], mut at: u32) -> u32 {
+    loop {
+        let head = words[at as usize];
+        let next = at + (head >> 16);
+        let is_computation = (Spv::Variable as u32..Spv::Phi as u32).contains(&(head & 0xffff));
+        if !is_computation || next == at || next as usize >= words.len() {
+            return at;
+        }
+        at = next;
     }
 }
 

@@ -45,7 +45,7 @@ pub struct Scope {
     pub incoming: Vec<Incoming>,
     body: Option<Block>,
     /// In each block, the instructions with a lower index than this can be seen from here.
-    horizon: Table<Block, usize>,
+    horizon: Table<Block, u32>,
     /// By the function's body and the id: the variable that a value goes through.
     spills: FxHashMap<(Block, u32), Value>,
     phis: FxHashMap<(Block, u32), Value>,
@@ -65,12 +65,12 @@ impl Scope {
     }
 
     pub fn open(&mut self, block: Block) {
-        self.horizon[block] = usize::MAX;
+        self.horizon[block] = u32::MAX;
     }
 
     /// For a loop's body: its continuing block sees only what no `continue` can skip.
     pub fn close_from(&mut self, block: Block, inst: Inst) {
-        self.horizon[block] = inst.index();
+        self.horizon[block] = inst.index() as u32;
     }
 
     pub fn close(&mut self, block: Block) {
@@ -83,13 +83,14 @@ impl Scope {
 
     #[inline]
     fn sees(&self, home: Home) -> bool {
-        home.after.map_or(0, Id::index) < self.horizon[home.block]
+        let horizon = self.horizon[home.block];
+        horizon == u32::MAX || home.after.map_or(0, Id::index) < horizon as usize
     }
 }
 
 impl Reader<'_> {
     /// Defines an id from here on, by the instruction at a position.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, id: u32, item: Item, at: u32) -> Built<()> {
         let block = self.emit.block;
         let home = Home {
@@ -98,12 +99,18 @@ impl Reader<'_> {
             after: self.emit.module.last_inst(block),
             at,
         };
+        if self.ids.add(id, item, home) { Ok(()) } else { self.define_mentioned(id, item, home) }
+    }
+
+    /// The id has a name or a decoration, or its block is being built again.
+    #[inline(never)]
+    fn define_mentioned(&mut self, id: u32, item: Item, home: Home) -> Built<()> {
         let entry = self.entry_mut(id)?;
         let old = (entry.item, entry.home);
         (entry.item, entry.home) = (item, Some(home));
         match old {
             (Item::Undefined, _) => Ok(()),
-            (old, Some(old_home)) if old_home.at == at => {
+            (old, Some(old_home)) if old_home.at == home.at => {
                 if let (Item::Value(old), Item::Value(new)) = (old, item) {
                     self.define_again(id, (old, old_home), new, home.body);
                 }
@@ -135,8 +142,17 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, id: u32) -> Built<Value> {
+        let entry = self.ids.get(id);
+        match entry.item {
+            Item::Value(value) if entry.home.is_none_or(|home| self.scope.sees(home)) => Ok(value),
+            _ => self.distant_value(id),
+        }
+    }
+
+    #[cold]
+    fn distant_value(&mut self, id: u32) -> Built<Value> {
         match self.item(id)? {
             Item::Value(value) => Ok(value),
             _ => self.not_a(id, "a value"),
@@ -144,7 +160,7 @@ impl Reader<'_> {
     }
 
     /// The last operands, which are all values.
-    #[inline]
+    #[inline(always)]
     pub(super) fn values<const N: usize>(&mut self, operands: Operands<'_>) -> Built<[Value; N]> {
         let ids: [u32; N] = operands.all()?;
         let mut values = [self.value(ids[0])?; N];
@@ -154,12 +170,25 @@ impl Reader<'_> {
         Ok(values)
     }
 
+    #[inline]
     pub(super) fn value_list(&mut self, ids: &[u32]) -> Built<SmallVec<[Value; 8]>> {
         let mut values = SmallVec::new();
         for &id in ids {
             values.push(self.value(id)?);
         }
         Ok(values)
+    }
+
+    /// The pointer that an id is, if it can be used here and its memory holds values as they are.
+    #[inline(always)]
+    pub(super) fn plain_pointer(&self, id: u32) -> Option<Value> {
+        let entry = self.ids.get(id);
+        match &entry.item {
+            Item::Pointer(to) if entry.home.is_none_or(|home| self.scope.sees(home)) => {
+                to.as_plain()
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn reference(&mut self, id: u32) -> Built<Reference> {

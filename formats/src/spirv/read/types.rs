@@ -41,8 +41,7 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Declared {
     pub kind: Kind,
-    /// Its type as a value, once that is known.
-    value: Option<Type>,
+
     depth: u32,
     origin: Origin,
     /// Whether any member at any depth is.
@@ -53,18 +52,28 @@ pub struct Declared {
 /// What a member says of the matrices in it: their stride, and whether they are row-major.
 type Matrices = (Option<u32>, bool);
 
-#[derive(Default)]
 pub struct Types {
     declared: Vec<Declared>,
     pub members: Vec<u32>,
     layouts: FxHashMap<(u32, Matrices), Layout>,
 }
 
+impl Types {
+    /// With room for a small shader.
+    pub fn new() -> Self {
+        Self {
+            declared: Vec::with_capacity(48),
+            members: Vec::with_capacity(48),
+            layouts: FxHashMap::with_capacity_and_hasher(14, Default::default()),
+        }
+    }
+}
+
 impl Reader<'_> {
     #[inline]
     pub(super) fn declared(&self, id: u32) -> Built<&Declared> {
         match self.ids.get(id).item {
-            Item::Type(index) => Ok(&self.types.declared[index as usize]),
+            Item::Type(index, _) => Ok(&self.types.declared[index as usize]),
             _ => self.not_a(id, "a type"),
         }
     }
@@ -78,7 +87,6 @@ impl Reader<'_> {
         let id = operands.optional().unwrap_or(0);
         let mut new = Declared {
             kind: Kind::Void,
-            value: None,
             depth: 0,
             origin: operands.origin,
             is_coherent: false,
@@ -136,10 +144,8 @@ impl Reader<'_> {
             Spv::TypeForwardPointer => return self.refuse(NO_ADDRESSES),
             op => return self.unsupported_instruction(op),
         };
-        if let Kind::Plain(ty) = new.kind {
-            new.value = Some(ty);
-        }
-        self.declare(id, Item::Type(self.types.declared.len() as u32))?;
+        let value = if let Kind::Plain(ty) = new.kind { Some(ty) } else { None };
+        self.declare(id, Item::Type(self.types.declared.len() as u32, value))?;
         self.types.declared.push(new);
         Ok(())
     }
@@ -224,11 +230,13 @@ impl Reader<'_> {
     /// The type of a value.
     #[inline]
     pub(super) fn value_type(&mut self, id: u32) -> Built<Type> {
-        match self.declared(id)?.value {
-            Some(ty) => Ok(ty),
-            None => self.make_value_type(id),
+        match self.ids.get(id).item {
+            Item::Type(_, Some(ty)) => Ok(ty),
+            _ => self.make_value_type(id),
         }
     }
+
+    #[inline(never)]
 
     fn make_value_type(&mut self, id: u32) -> Built<Type> {
         let ty = match self.kind(id)? {
@@ -259,14 +267,14 @@ impl Reader<'_> {
             }
             Kind::Void | Kind::Function => return self.not_a(id, "the type of a value"),
         };
-        if let Item::Type(index) = self.ids.get(id).item {
-            self.types.declared[index as usize].value = Some(ty);
+        if let Item::Type(_, value) = &mut self.entry_mut(id)?.item {
+            *value = Some(ty);
         }
         Ok(ty)
     }
 
     fn struct_type(&mut self, id: u32, first: u32, count: u32) -> Built<Type> {
-        let mut types = Vec::with_capacity(count as usize);
+        let mut types = smallvec::SmallVec::<[Type; 16]>::new();
         for index in first..first + count {
             types.push(self.value_type(self.types.members[index as usize])?);
         }
@@ -293,12 +301,12 @@ impl Reader<'_> {
 
     fn struct_name(&self, id: u32) -> String {
         let name = self.name(id);
-        if name.is_empty() { "Struct".to_owned() } else { name }
+        if name.is_empty() { "Struct".to_owned() } else { name.into_owned() }
     }
 
     fn member_name(&self, id: u32, index: u32) -> String {
         let name = self.text_at(self.annotations.of_member(id, index).name, 2);
-        if name.is_empty() { format!("member_{index}") } else { name }
+        if name.is_empty() { format!("member_{index}") } else { name.into_owned() }
     }
 
     /// How a type lies in a buffer.
@@ -328,7 +336,7 @@ impl Reader<'_> {
             Kind::Struct { first, count } => {
                 let mut fields = Vec::with_capacity(count as usize);
                 for index in 0..count {
-                    let own = self.annotations.of_member(id, index);
+                    let own = *self.annotations.of_member(id, index);
                     let Some(offset) = own.offset else {
                         return self.refuse(format!(
                             "member {index} of %{id} is in a buffer, and has no `Offset`"
@@ -340,7 +348,7 @@ impl Reader<'_> {
                 }
                 Shape::Struct {
                     name: self.struct_name(id),
-                    fields,
+                    fields: fields.into(),
                     like: None,
                     origin: self.declared(id)?.origin,
                 }

@@ -114,7 +114,7 @@ impl Reader<'_> {
     }
 
     fn handle_variable(&mut self, id: u32, pointee: u32) -> Built<Item> {
-        let (own, name) = (self.annotations.of(id), self.name(id));
+        let (own, name) = (*self.annotations.of(id), self.name(id));
         let (one, length) = self.one_resource(pointee)?;
         let mut ty = match self.kind(one)? {
             Kind::Handle(ty) | Kind::Combined(ty) => ty,
@@ -185,7 +185,7 @@ impl Reader<'_> {
     }
 
     fn buffer_variable(&mut self, id: u32, class: StorageClass, pointee: u32) -> Built<Item> {
-        let own = self.annotations.of(id);
+        let own = *self.annotations.of(id);
         let (block, length) = self.one_resource(pointee)?;
         let declared = *self.declared(block)?;
         let Kind::Struct { count, .. } = declared.kind else {

@@ -1,5 +1,8 @@
 //! The header of a binary, and its instructions.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use shaderpass_runtime::ir::Origin;
 use spv::Op as Spv;
 
@@ -51,6 +54,22 @@ pub fn decode(bytes: &[u8]) -> Built<Vec<u32>> {
     Ok(words)
 }
 
+/// The bytes of a file's words, low byte first, which is the order of its strings.
+pub fn in_text_order<'a>(bytes: &'a [u8], words: &[u32]) -> Cow<'a, [u8]> {
+    if bytes.starts_with(&spv::MAGIC_NUMBER.to_le_bytes()) {
+        return bytes.into();
+    }
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+#[inline]
+fn opcode(number: u32) -> Option<Spv> {
+    /// Those without an extension, since `from_u32` searches some hundred ranges.
+    static CORE: LazyLock<[Option<Spv>; 404]> =
+        LazyLock::new(|| std::array::from_fn(|number| Spv::from_u32(number as u32)));
+    CORE.get(number as usize).copied().unwrap_or_else(|| Spv::from_u32(number))
+}
+
 #[derive(Clone, Copy)]
 pub struct Instruction<'a> {
     pub op: Spv,
@@ -64,7 +83,7 @@ impl<'a> Instruction<'a> {
     pub fn read(words: &'a [u32], at: u32) -> Built<Self> {
         let start = at as usize;
         let head = words.get(start).copied().unwrap_or(0);
-        match (Spv::from_u32(head & 0xffff), words.get(start + 1..start + (head >> 16) as usize)) {
+        match (opcode(head & 0xffff), words.get(start + 1..start + (head >> 16) as usize)) {
             (Some(op), Some(args)) => Ok(Self { op, at, args }),
             _ => Err(damaged(head, start)),
         }

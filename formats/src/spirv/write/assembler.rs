@@ -25,6 +25,9 @@ pub enum Section {
     Code,
 }
 
+/// An opcode, the type of a constant, and the operands.
+type Declaration = (Op, Option<u32>, SmallVec<[u32; 4]>);
+
 pub struct Assembler {
     last_id: u32,
     capabilities: BTreeSet<u32>,
@@ -33,7 +36,7 @@ pub struct Assembler {
     printf_set: Option<u32>,
     sections: [Vec<u32>; 8],
     /// The types and constants that may be declared only once.
-    unique: FxHashMap<(Op, SmallVec<[u32; 8]>), u32>,
+    unique: FxHashMap<Declaration, u32>,
     /// The first thing that could not be written, where there was no way to stop at once.
     pub unwritable: Option<String>,
 }
@@ -65,7 +68,7 @@ impl Default for Assembler {
             extensions: BTreeSet::new(),
             imports_glsl: true,
             printf_set: None,
-            sections: [(); _].map(|()| Vec::with_capacity(250)),
+            sections: [60, 20, 0, 0, 250, 1000, 4000, 4000].map(Vec::with_capacity),
             unique: FxHashMap::with_capacity_and_hasher(112, FxBuildHasher),
             unwritable: None,
         }
@@ -79,6 +82,10 @@ impl Assembler {
     }
 
     pub fn require(&mut self, capability: Capability) {
+        // Every module has it.
+        if capability == Capability::Shader {
+            return;
+        }
         self.capabilities.insert(capability as u32);
         self.extensions.extend(match capability {
             Capability::AtomicFloat32AddEXT => Some("SPV_EXT_shader_atomic_float_add"),
@@ -148,22 +155,17 @@ impl Assembler {
 
     /// Declares a type, or with a result type a constant, unless the same one is declared already.
     pub fn unique(&mut self, op: Op, ty: Option<u32>, operands: &[u32]) -> u32 {
-        let mut key = (op, SmallVec::new());
-        key.1.extend(ty);
-        for &word in operands {
-            key.1.push(word);
+        let key = (op, ty, SmallVec::from_slice(operands));
+        let new = self.last_id.max(GLSL) + 1;
+        let id = *self.unique.entry(key).or_insert(new);
+        if id == new {
+            self.last_id = id;
+            match ty {
+                Some(ty) => self.write(Section::Globals, op, &[ty, id], operands),
+                None => self.write(Section::Globals, op, &[id], operands),
+            }
         }
-        if let Some(&id) = self.unique.get(&key) {
-            return id;
-        }
-        let id = self.id();
-        self.write(
-            Section::Globals,
-            op,
-            &[ty.unwrap_or(id), id][usize::from(ty.is_none())..],
-            operands,
-        );
-        *self.unique.entry(key).or_insert(id)
+        id
     }
 
     /// How many words of code the function has so far.
@@ -188,7 +190,7 @@ impl Assembler {
     }
 
     pub fn finish(mut self) -> Vec<u32> {
-        self.require(Capability::Shader);
+        self.capabilities.insert(Capability::Shader as u32);
         let mut words = vec![spv::MAGIC_NUMBER, VERSION, 0, self.id(), 0];
         for &capability in &self.capabilities {
             push(&mut words, Op::Capability, &[capability], &[]);

@@ -11,7 +11,7 @@ impl Writer<'_> {
     pub(super) fn globals(&mut self) -> Written<()> {
         let module = self.module;
         // Without the decoration, a barrier need not make writes visible to other invocations.
-        let synchronizes = !module.find_where(|it, inst| orders_resources(it.op(inst))).is_empty();
+        let synchronizes = module.has_op(orders_resources);
         let holds_16_bits =
             module.types_holding(|ty| ty.scalar().is_some_and(|scalar| scalar.size() == 2));
         for var in module.globals().into_iter().filter_map(|var| module.def_as::<Var>(var)) {

@@ -21,8 +21,12 @@ impl Writer<'_> {
             Op::DebugPrintf(format) => self.debug_printf(format, operands),
             Op::Access if module.is_constructible(ty) => self.extract(operands[0], &operands[1..]),
             Op::Access => self.access_chain(operands[0], &operands[1..], ty),
+            Op::Load => {
+                let pointer = self.id(operands[0]);
+                self.compute(Spv::Load, ty, &[pointer])
+            }
             Op::Store => {
-                let ids = self.ids(operands);
+                let ids = [self.id(operands[0]), self.id(operands[1])];
                 self.code(Spv::Store, &ids);
                 return Ok(());
             }
@@ -95,10 +99,13 @@ impl Writer<'_> {
             type_id = self.pointer_to(StorageClass::UniformConstant, type_id);
         }
         // A member's index must have 32 bits.
-        ids.extend(indices.iter().map(|&index| match module.as_index(index) {
-            Some(known) if module.ty(index) != Type::U32 => self.literal(known),
-            _ => self.id(index),
-        }));
+        for &index in indices {
+            let known = if module.ty(index) == Type::U32 { None } else { module.as_index(index) };
+            ids.push(match known {
+                Some(known) => self.literal(known),
+                None => self.id(index),
+            });
+        }
         let id = self.compute_as(Spv::AccessChain, type_id, &ids);
         let whole = module.type_kind(pointer.map_or(module.ty(base), |to| to.pointee));
         // A specialization constant is the same for all invocations.

@@ -41,7 +41,7 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn ty(&mut self, ty: Type) -> u32 {
         if self.plain_types[ty] == 0 {
-            self.plain_types[ty] = self.flavored(ty, Flavor::Plain);
+            self.plain_types[ty] = self.declare_type(ty, Flavor::Plain);
         }
         self.plain_types[ty]
     }
@@ -63,6 +63,9 @@ impl Writer<'_> {
             | (TypeKind::Array { .. } | TypeKind::BindingArray { .. }, Flavor::Buffer) => flavor,
             _ => Flavor::Plain,
         };
+        if flavor == Flavor::Plain {
+            return self.ty(ty);
+        }
         if let Some(&id) = self.types.get(&(ty, flavor)) {
             return id;
         }
@@ -157,21 +160,31 @@ impl Writer<'_> {
     }
 
     fn struct_type(&mut self, ty: Type, flavor: Flavor) -> u32 {
-        let (module, members) = (self.module, self.module.members(ty));
-        let parts: Vec<_> = members.iter().map(|member| self.flavored(member.ty, flavor)).collect();
+        let module = self.module;
+        let parts: Vec<_> = module.type_parts(ty).map(|part| self.flavored(part, flavor)).collect();
         let id = self.asm.id();
         self.asm.write(Section::Globals, Op::TypeStruct, &[id], &parts);
         self.name(id, module.struct_name(ty));
         if flavor != Flavor::Plain && module.is_block(ty) {
             self.asm.decorate(id, None, Decoration::Block, &[]);
         }
-        for (index, member) in (0..).zip(members) {
-            if self.debug_names {
-                self.asm.write(Section::Names, Op::MemberName, &[id, index], &string(&member.name));
+        if self.debug_names || matches!(flavor, Flavor::Io { .. }) {
+            for (index, member) in (0..).zip(module.members(ty)) {
+                if self.debug_names {
+                    self.asm.write(
+                        Section::Names,
+                        Op::MemberName,
+                        &[id, index],
+                        &string(&member.name),
+                    );
+                }
+                if let Flavor::Io { is_input } = flavor {
+                    self.decorate_io(id, Some(index), member.io, is_input);
+                }
             }
-            if let Flavor::Io { is_input } = flavor {
-                self.decorate_io(id, Some(index), member.io, is_input);
-            } else if flavor == Flavor::Buffer {
+        }
+        if flavor == Flavor::Buffer {
+            for (index, part) in (0..).zip(module.type_parts(ty)) {
                 self.asm.decorate(
                     id,
                     Some(index),
@@ -183,7 +196,7 @@ impl Writer<'_> {
                     _ => None,
                 };
                 if let Some(matrix) =
-                    std::iter::successors(Some(member.ty), element).find(|ty| ty.is_matrix())
+                    std::iter::successors(Some(part), element).find(|ty| ty.is_matrix())
                 {
                     self.asm.decorate(id, Some(index), Decoration::ColMajor, &[]);
                     self.asm.decorate(

@@ -72,6 +72,9 @@ impl Module {
 
     /// Changes the type of a parameter or a result. Its uses are the caller's to mend.
     pub fn retype(&mut self, value: Value, ty: Type) {
-        self.revision.set(&mut self.values[value].ty, ty);
+        if self.ty(value) != ty {
+            self.values[value].ty = ty;
+            self.revision.touch_types();
+        }
     }
 }

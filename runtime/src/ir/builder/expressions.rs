@@ -222,7 +222,10 @@ impl Builder<'_> {
         args: impl IntoIterator<Item = impl Into<Operand>>,
     ) -> Option<Value> {
         let args: SmallVec<[Operand; 4]> = args.into_iter().map(Into::into).collect();
-        let hints = self.module.borrow().literal_types(function, &args);
+        let mut hints = SmallVec::new();
+        if args.iter().any(|arg| arg.as_value().is_none()) {
+            hints = self.module.borrow().literal_types(function, &args);
+        }
         let args = self.adapt_each(args, |index| hints.get(index).copied().flatten());
         self.result(self.emit(Op::Builtin(function), &args, None))
     }

@@ -61,12 +61,12 @@ impl Module {
         }
     }
 
-    #[inline]
-    fn attach_operands(&mut self, user: Inst, operands: &[Value]) {
+    /// Gives operands new slots, and returns those.
+    #[inline(always)]
+    fn attach_operands(&mut self, user: Inst, operands: &[Value]) -> Run {
         let start = self.operands.len() as u32;
-        self.insts[user].operands = Run { start, len: operands.len() as u32 };
         for &value in operands {
-            let (slot, data) = (Slot::at(self.slots.len()), &mut self.values[value]);
+            let (slot, data) = (Slot::at(self.operands.len()), &mut self.values[value]);
             let next = data.first_use.replace(slot);
             data.use_count += 1;
             self.operands.push(value);
@@ -75,9 +75,9 @@ impl Module {
                 self.slots[next].prev = Some(slot);
             }
         }
+        Run { start, len: operands.len() as u32 }
     }
 
-    #[inline]
     fn detach_operands(&mut self, user: Inst) {
         for slot in self.insts[user].operands.range() {
             self.unlink_use(Slot::at(slot));
@@ -114,8 +114,13 @@ impl Module {
         }
     }
 
-    #[inline]
-    fn link_inst(&mut self, inst: Inst, (block, prev): (Block, Option<Inst>)) {
+    /// Makes its neighbours lead to an instruction, and returns the next one.
+    #[inline(always)]
+    fn link_neighbours(
+        &mut self,
+        inst: Inst,
+        (block, prev): (Block, Option<Inst>),
+    ) -> Option<Inst> {
         let next = match prev {
             Some(prev) => self.insts[prev].next.replace(inst),
             None => self.blocks[block].first.replace(inst),
@@ -124,8 +129,7 @@ impl Module {
             Some(next) => self.insts[next].prev = Some(inst),
             None => self.blocks[block].last = Some(inst),
         }
-        let data = &mut self.insts[inst];
-        (data.block, data.prev, data.next) = (block, prev, next);
+        next
     }
 
     #[inline]
@@ -156,19 +160,11 @@ impl Module {
         let inst = Inst::at(self.insts.len());
         let result =
             result.map(|ty| Value::at(self.values.push(ValueData::new(ty, Def::Result(inst)))));
-        self.insts.push(InstData {
-            op,
-            operands: Run::default(),
-            result,
-            block: place.0,
-            prev: None,
-            next: None,
-            first_block: None,
-            removed: false,
-        });
+        let (block, prev) = place;
+        let next = self.link_neighbours(inst, place);
+        let operands = self.attach_operands(inst, operands);
+        self.insts.push(InstData { operands, result, prev, next, ..InstData::new(op, block) });
         self.histories.push(History::new(origin));
-        self.link_inst(inst, place);
-        self.attach_operands(inst, operands);
         match op {
             Op::If | Op::Loop => {
                 self.add_block(inst);
@@ -199,6 +195,7 @@ impl Module {
     fn begin_edit(&mut self, inst: Inst) {
         self.check_live(inst);
         self.revision.touch();
+        self.insts[inst].is_edited = true;
         self.histories[inst].edited_at = Some(Location::caller());
     }
 
@@ -288,7 +285,9 @@ impl Module {
         assert!(!inner.contains(&block), "cannot move an instruction into its own block");
         self.begin_edit(inst);
         self.unlink_inst(inst);
-        self.link_inst(inst, (block, prev));
+        let next = self.link_neighbours(inst, (block, prev));
+        let data = &mut self.insts[inst];
+        (data.block, data.prev, data.next) = (block, prev, next);
         for inner in inner {
             self.blocks[inner].function = self.blocks[block].function;
         }
@@ -325,7 +324,7 @@ impl Module {
         let mut operands = self.operands(inst).to_vec();
         operands.insert(index, value);
         self.detach_operands(inst);
-        self.attach_operands(inst, &operands);
+        self.insts[inst].operands = self.attach_operands(inst, &operands);
     }
 
     /// Removes an operand, if the instruction has it.

@@ -77,11 +77,15 @@ impl Lanes {
     }
 
     /// Takes two to four lane numbers, each below four.
+    #[inline]
     pub fn new(lanes: &[u8]) -> Option<Self> {
-        let mut picks = [0; 4];
-        picks.get_mut(..lanes.len())?.copy_from_slice(lanes);
-        (lanes.len() >= 2 && picks.iter().all(|&lane| lane < 4))
-            .then_some(Self { picks, len: lanes.len() as u8 })
+        let picks = match *lanes {
+            [x, y] => [x, y, 0, 0],
+            [x, y, z] => [x, y, z, 0],
+            [x, y, z, w] => [x, y, z, w],
+            _ => return None,
+        };
+        picks.iter().all(|&lane| lane < 4).then_some(Self { picks, len: lanes.len() as u8 })
     }
 
     /// Every choice of lanes.

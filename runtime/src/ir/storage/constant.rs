@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::ids::Run;
 use super::module::{Def, ValueData};
+use super::symbols::widened;
 use crate::ir::{Literal, Module, Type, TypeKind, Value};
 use crate::limits::CONSTANT_SCALARS;
 
@@ -50,31 +51,45 @@ impl ConstantData {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Constants {
     data: Vec<ConstantData>,
-    /// Each with its position in `data`.
+    /// Each with its hash, so that neither growing nor a near miss reads any constant.
     interned: HashTable<(Value, u32)>,
     named: Vec<Value>,
     /// Those past [`CONSTANT_SCALARS`], for the validator.
     huge: Vec<Value>,
 }
 
+impl Constants {
+    pub fn new() -> Self {
+        Self {
+            data: Vec::with_capacity(56),
+            interned: HashTable::with_capacity(56),
+            named: Vec::new(),
+            huge: Vec::new(),
+        }
+    }
+}
+
 /// # Constants
 impl Module {
     #[inline]
     fn intern_constant(&mut self, key: Key<'_>) -> Value {
-        let hash = FxBuildHasher.hash_one(&key);
-        let is_same = |&(old, position): &(Value, u32)| {
-            self.constants.data[position as usize].key(self.ty(old), &self.value_lists) == key
+        let hash = FxBuildHasher.hash_one(&key) as u32;
+        let is_same = |&(old, own): &(Value, u32)| {
+            own == hash
+                && self
+                    .constant_data(old)
+                    .is_some_and(|it| it.key(self.ty(old), &self.value_lists) == key)
         };
-        match self.constants.interned.find(hash, is_same) {
+        match self.constants.interned.find(widened(hash), is_same) {
             Some(&(old, _)) => old,
             None => self.add_constant(key, hash),
         }
     }
 
-    fn add_constant(&mut self, key: Key<'_>, hash: u64) -> Value {
+    fn add_constant(&mut self, key: Key<'_>, hash: u32) -> Value {
         let scalars = match key {
             Key::Elements(ty, &[all]) => {
                 self.scalars_in(all).saturating_mul(self.element_count(ty).unwrap_or(1))
@@ -99,9 +114,7 @@ impl Module {
         let position = data.len() as u32;
         data.push(held);
         let value = Value::at(values.push(ValueData::new(ty, Def::Constant(position))));
-        interned.insert_unique(hash, (value, position), |&(old, position)| {
-            FxBuildHasher.hash_one(data[position as usize].key(values[old].ty, pool))
-        });
+        interned.insert_unique(widened(hash), (value, hash), |&(_, hash)| widened(hash));
         huge.extend((scalars > CONSTANT_SCALARS).then_some(value));
         value
     }

@@ -2,7 +2,6 @@
 
 use std::panic::Location;
 
-use super::ids::Run;
 use super::module::{BlockData, Def, FunctionData, ValueData};
 use crate::ir::{
     Block, EarlyDepthTest, Function, Inst, Io, Module, Op, Origin, Stage, Type, Value,
@@ -93,11 +92,17 @@ impl Module {
 
     /// The calls to a function, oldest first.
     pub fn calls_to(&self, function: Function) -> Vec<Inst> {
-        let site = |position: Option<u32>| Some(self.call_sites[position? as usize]);
-        let sites = std::iter::successors(site(self.functions[function].last_call), |s| site(s.1));
-        let mut calls: Vec<_> = sites.map(|s| s.0).filter(|&call| !self.is_removed(call)).collect();
+        let mut calls: Vec<_> = self.call_iter(function).collect();
         calls.reverse();
         calls
+    }
+
+    /// Newest first.
+    pub(crate) fn call_iter(&self, function: Function) -> impl Iterator<Item = Inst> {
+        let site = |position: Option<u32>| Some(self.call_sites[position? as usize]);
+        let sites =
+            std::iter::successors(site(self.functions[function].last_call), move |s| site(s.1));
+        sites.map(|s| s.0).filter(|&call| !self.is_removed(call))
     }
 
     /// The `return` instructions of a function.
@@ -111,19 +116,9 @@ impl Module {
         self.revision.touch();
         let function = self.function_at(self.functions.len());
         let body = BlockData { function: Some(function), ..BlockData::default() };
-        self.functions.push(FunctionData {
-            name: self.symbols.declare_fresh(name),
-            params: Run::default(),
-            result,
-            result_io: Io::NONE,
-            body: Block::at(self.blocks.push(body)),
-            stage: None,
-            workgroup_size: None,
-            early_depth_test: None,
-            last_call: None,
-            removed: false,
-            origin: Origin::Rust(Location::caller()),
-        });
+        let (name, body) = (self.symbols.declare_fresh(name), Block::at(self.blocks.push(body)));
+        let origin = Origin::Rust(Location::caller());
+        self.functions.push(FunctionData { result, ..FunctionData::new(name, body, origin) });
         function
     }
 
@@ -193,7 +188,7 @@ impl Module {
     #[track_caller]
     pub fn set_param_type(&mut self, param: Value, ty: Type) {
         assert!(matches!(self.values[param].def, Def::Param(_)), "{param:?} is not a parameter");
-        self.revision.set(&mut self.values[param].ty, ty);
+        self.retype(param, ty);
     }
 
     /// Changes what a function returns, and the attributes of that result.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::mem::needs_drop;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut, Range};
 
@@ -105,8 +106,10 @@ impl<K: Id, V: Default> Table<K, V> {
 
     #[cold]
     fn grow(&mut self, key: K) {
+        // What has no destructor is cheap to fill in, and most modules are small.
+        let least = if needs_drop::<V>() { 8 } else { 512 / size_of::<V>().max(4) };
         self.items.reserve(128_usize.saturating_sub(self.items.len()));
-        self.items.resize_with(key.number() + key.number() / 8 + 8, V::default);
+        self.items.resize_with(least.max(key.number() + key.number() / 4 + 1), V::default);
     }
 }
 
@@ -152,14 +155,15 @@ impl<K, V: Copy> Clone for Arena<K, V> {
     }
 }
 
-impl<K, V> Default for Arena<K, V> {
-    #[inline]
-    fn default() -> Self {
-        Self { items: Vec::new(), key: PhantomData }
-    }
-}
-
 impl<K: Id, V: Copy> Arena<K, V> {
+    /// `unused` fills the place that no id has.
+    #[inline]
+    pub fn new(unused: V, capacity: usize) -> Self {
+        let mut items = Vec::with_capacity(capacity);
+        items.push(unused);
+        Self { items, key: PhantomData }
+    }
+
     #[inline]
     pub fn get(&self, key: K) -> Option<&V> {
         self.items.get(key.number())
@@ -173,7 +177,7 @@ impl<K: Id, V: Copy> Arena<K, V> {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.as_slice().len()
+        self.items.len() - 1
     }
 
     #[inline]
@@ -188,9 +192,6 @@ impl<K: Id, V: Copy> Arena<K, V> {
     /// Appends an item and returns its position.
     #[inline]
     pub fn push(&mut self, item: V) -> usize {
-        if self.items.is_empty() {
-            self.items.push(item);
-        }
         self.items.push(item);
         self.items.len() - 2
     }

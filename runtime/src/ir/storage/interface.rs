@@ -143,7 +143,10 @@ impl Module {
     /// The module-scope variables.
     pub fn globals(&self) -> Vec<Value> {
         let vars = self.block_iter(self.root()).filter(|&inst| self.op(inst) == Op::Var);
-        vars.filter_map(|inst| self.result(inst)).collect()
+        // Most modules have no more, and growing costs more than the rest.
+        let mut globals = Vec::with_capacity(32);
+        globals.extend(vars.filter_map(|inst| self.result(inst)));
+        globals
     }
 
     /// The module-scope variables of one address space.

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::constant::Constants;
 use super::function_id::Mark;
@@ -94,6 +94,7 @@ pub(crate) struct ValueData {
 }
 
 impl ValueData {
+    #[inline]
     pub fn new(ty: Type, def: Def) -> Self {
         Self { ty, def, name: None, first_use: None, use_count: 0 }
     }
@@ -117,6 +118,25 @@ pub(crate) struct InstData {
     pub next: Option<Inst>,
     pub first_block: Option<Block>,
     pub removed: bool,
+    /// Whether it was ever moved, or given another operand.
+    pub is_edited: bool,
+}
+
+impl InstData {
+    #[inline]
+    pub fn new(op: Op, block: Block) -> Self {
+        Self {
+            op,
+            operands: Run::default(),
+            result: None,
+            block,
+            prev: None,
+            next: None,
+            first_block: None,
+            removed: false,
+            is_edited: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -148,27 +168,49 @@ pub(crate) struct FunctionData {
     pub origin: Origin,
 }
 
+impl FunctionData {
+    pub fn new(name: Symbol, body: Block, origin: Origin) -> Self {
+        Self {
+            name,
+            params: Run::default(),
+            result: None,
+            result_io: Io::NONE,
+            body,
+            stage: None,
+            workgroup_size: None,
+            early_depth_test: None,
+            last_call: None,
+            removed: false,
+            origin,
+        }
+    }
+}
+
+/// How many instructions a new module has room for. Growing costs a small shader more than the rest
+/// of its storage does.
+const ROOM: usize = 160;
+
 impl Module {
     /// An empty module.
     pub fn new() -> Self {
-        let mut blocks = Arena::default();
-        blocks.push(BlockData::default());
+        let mut blocks = Arena::new(BlockData::default(), ROOM / 8);
+        let root = Block::at(blocks.push(BlockData::default()));
         Self {
             types: Types::new(),
-            constants: Constants::default(),
-            symbols: Symbols::default(),
-            values: Arena::default(),
-            insts: Arena::default(),
-            histories: Arena::default(),
+            constants: Constants::new(),
+            symbols: Symbols::new(),
+            values: Arena::new(ValueData::new(Type::INVALID, Def::Constant(0)), ROOM),
+            insts: Arena::new(InstData::new(Op::Unreachable, root), ROOM),
+            histories: Arena::new(History::new(Origin::Unknown), ROOM),
             blocks,
-            functions: Arena::default(),
-            operands: Vec::new(),
-            slots: Arena::default(),
-            value_lists: Vec::new(),
+            functions: Arena::new(FunctionData::new(Symbol::at(0), root, Origin::Unknown), 8),
+            operands: Vec::with_capacity(2 * ROOM),
+            slots: Arena::new(SlotData { user: Inst::at(0), prev: None, next: None }, 2 * ROOM),
+            value_lists: Vec::with_capacity(ROOM / 2),
             call_sites: Vec::new(),
             kinds: [None; Op::KINDS],
             pinned: FxHashSet::default(),
-            attributes: FxHashMap::default(),
+            attributes: FxHashMap::with_capacity_and_hasher(14, FxBuildHasher),
             filters: FxHashMap::default(),
             extensions: Vec::new(),
             source: None,

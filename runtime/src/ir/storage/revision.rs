@@ -20,12 +20,15 @@ pub(crate) struct Clock {
     pub lasting_edits: u64,
     /// During a rewrite, the position of the first instruction that it built.
     pub first_new: usize,
+    /// The instructions before this position were valid once, and no value has changed its type
+    /// since. So each still obeys its typing rule, unless it was edited, or calls or returns.
+    pub well_typed: usize,
 }
 
 impl Clock {
     /// The clock of an empty module.
     pub fn new() -> Self {
-        Self { now: Revision(0), next: 0, lasting_edits: 0, first_new: usize::MAX }
+        Self { now: Revision(0), next: 0, lasting_edits: 0, first_new: usize::MAX, well_typed: 0 }
     }
 
     /// Records the making or naming of an instruction.
@@ -45,6 +48,12 @@ impl Clock {
         self.touch_new();
     }
 
+    /// Records that a value has another type.
+    pub fn touch_types(&mut self) {
+        self.well_typed = 0;
+        self.touch();
+    }
+
     /// Assigns to a place in the module. Assigning what is there already is no edit.
     pub fn set<T: PartialEq>(&mut self, place: &mut T, value: T) {
         if *place != value {
@@ -57,6 +66,6 @@ impl Clock {
 impl Clone for Clock {
     /// The reserved numbers stay with the original.
     fn clone(&self) -> Self {
-        Self { next: 0, first_new: usize::MAX, ..*self }
+        Self { next: 0, first_new: usize::MAX, well_typed: 0, ..*self }
     }
 }

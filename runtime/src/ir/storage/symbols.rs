@@ -16,14 +16,34 @@ struct Entry {
     suffix: u32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Symbols {
     text: String,
     entries: Arena<Symbol, Entry>,
-    lookup: HashTable<Symbol>,
+    /// With the hash of each, so that neither growing nor a near miss reads any text.
+    lookup: HashTable<(Symbol, u32)>,
+}
+
+fn hash_of(name: &str) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
+}
+
+/// For a table that keeps half of each hash. It uses both ends of what it is given.
+#[inline]
+pub(super) fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Symbols {
+    pub fn new() -> Self {
+        let unused = Entry { text: Run::default(), declared: false, suffix: 0 };
+        Self {
+            text: String::with_capacity(1000),
+            entries: Arena::new(unused, 60),
+            lookup: HashTable::with_capacity(56),
+        }
+    }
+
     #[inline]
     pub fn get(&self, symbol: Symbol) -> &str {
         // It cannot panic, and so costs nothing where only the presence of a name matters.
@@ -32,20 +52,23 @@ impl Symbols {
     }
 
     pub fn find(&self, name: &str) -> Option<Symbol> {
-        self.lookup.find(FxBuildHasher.hash_one(name), |&symbol| self.get(symbol) == name).copied()
+        self.find_hashed(name, hash_of(name))
+    }
+
+    fn find_hashed(&self, name: &str, hash: u32) -> Option<Symbol> {
+        let is_it = |&(symbol, own): &(Symbol, u32)| own == hash && self.get(symbol) == name;
+        self.lookup.find(widened(hash), is_it).map(|&(symbol, _)| symbol)
     }
 
     pub fn intern(&mut self, name: &str) -> Symbol {
-        if let Some(symbol) = self.find(name) {
+        let hash = hash_of(name);
+        if let Some(symbol) = self.find_hashed(name, hash) {
             return symbol;
         }
-        let Self { text, entries, lookup } = self;
-        let run = Run { start: text.len() as u32, len: name.len() as u32 };
-        text.push_str(name);
-        let symbol = Symbol::at(entries.push(Entry { text: run, declared: false, suffix: 0 }));
-        lookup.insert_unique(FxBuildHasher.hash_one(name), symbol, |&old| {
-            FxBuildHasher.hash_one(&text[entries[old].text.range()])
-        });
+        let text = Run { start: self.text.len() as u32, len: name.len() as u32 };
+        self.text.push_str(name);
+        let symbol = Symbol::at(self.entries.push(Entry { text, declared: false, suffix: 0 }));
+        self.lookup.insert_unique(widened(hash), (symbol, hash), |&(_, hash)| widened(hash));
         symbol
     }
 

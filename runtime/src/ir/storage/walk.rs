@@ -50,13 +50,21 @@ impl Module {
         found
     }
 
+    /// Whether any instruction has an op that passes a test.
+    #[doc(hidden)]
+    pub fn has_op(&self, test: impl Fn(Op) -> bool) -> bool {
+        self.insts.as_slice().iter().any(|data| test(data.op) && !data.removed)
+    }
+
     /// In program order. It costs nothing if no such instruction was ever made.
     pub(crate) fn find_ops(&self, test: impl Fn(Op) -> bool) -> Vec<Inst> {
         let mut found = Vec::new();
         if self.kinds.iter().flatten().any(|&op| self.any_of_kind(op, &test)) {
-            for inst in self.walk_all() {
-                if test(self.op(inst)) {
-                    found.push(inst);
+            for block in self.outermost_blocks() {
+                for inst in self.walk(block) {
+                    if test(self.op(inst)) {
+                        found.push(inst);
+                    }
                 }
             }
         }

@@ -1,6 +1,8 @@
 //! Interned types, with their layout and properties worked out once.
 
-use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scalar::FIXED_TYPES;
 use super::structs::{MemberData, StructData};
@@ -144,6 +146,22 @@ pub(crate) struct TypeData {
     /// The type of each, but for a struct.
     pub element: Option<Type>,
     pub declaration: Option<StructData>,
+    /// The pointer to it that was last asked for, which saves most searches for one.
+    pub last_pointer: Option<Type>,
+}
+
+impl TypeData {
+    const INVALID: Self = Self {
+        kind: TypeKind::Invalid,
+        traits: Traits::NONE,
+        size: 0,
+        align: 1,
+        depth: 0,
+        count: None,
+        element: None,
+        declaration: None,
+        last_pointer: None,
+    };
 }
 
 /// Invariant: a type's parts have lower ids than it has.
@@ -161,8 +179,19 @@ pub(crate) fn round_up(align: u32, offset: u32) -> u32 {
 
 impl Types {
     pub fn new() -> Self {
+        static FIXED: LazyLock<Types> = LazyLock::new(Types::fixed);
+        Self {
+            data: FIXED.data.clone(),
+            members: Vec::with_capacity(16),
+            predeclared: FxHashMap::default(),
+            interned: FxHashMap::with_capacity_and_hasher(56, FxBuildHasher),
+        }
+    }
+
+    /// Those that every module has.
+    fn fixed() -> Self {
         let mut types = Self {
-            data: Arena::default(),
+            data: Arena::new(TypeData::INVALID, FIXED_TYPES + 1),
             members: Vec::new(),
             predeclared: FxHashMap::default(),
             interned: FxHashMap::default(),
@@ -219,7 +248,7 @@ impl Types {
             ),
             _ => (None, None),
         };
-        TypeData { kind, traits, size, align, depth, count, element, declaration: None }
+        TypeData { kind, traits, size, align, depth, count, element, ..TypeData::INVALID }
     }
 
     pub fn add(&mut self, data: TypeData) -> Type {
@@ -241,7 +270,20 @@ fn inner_type(kind: TypeKind) -> Option<Type> {
 /// # Types
 impl Module {
     /// The type of this kind. Structs come from [`add_struct`](Self::add_struct) instead.
+    #[inline]
     pub fn intern_type(&mut self, kind: TypeKind) -> Type {
+        let TypeKind::Pointer(to) = kind else { return self.find_or_add_type(kind) };
+        if let Some(last) = self.types.data[to.pointee].last_pointer
+            && self.as_pointer(last) == Some(to)
+        {
+            return last;
+        }
+        let ty = self.find_or_add_type(kind);
+        self.types.data[to.pointee].last_pointer = Some(ty);
+        ty
+    }
+
+    fn find_or_add_type(&mut self, kind: TypeKind) -> Type {
         match kind {
             TypeKind::Invalid | TypeKind::Struct => return Type::INVALID,
             TypeKind::Scalar(scalar) => return scalar.into(),
@@ -290,6 +332,11 @@ impl Module {
     #[inline]
     pub fn types(&self) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + use<> {
         (0..self.types.data.len()).map(Type::at)
+    }
+
+    /// [`types`](Self::types), without the scalars, vectors and matrices that every module has.
+    pub(crate) fn own_types(&self) -> impl Iterator<Item = Type> + use<> {
+        (FIXED_TYPES..self.types.data.len()).map(Type::at)
     }
 
     /// The details of a pointer type.
@@ -432,7 +479,7 @@ impl Module {
         for value in self.values.ids() {
             if let Some(to) = self.target(value).filter(|to| to.space == old) {
                 let ty = self.pointer_type(new, to.pointee);
-                self.revision.set(&mut self.values[value].ty, ty);
+                self.retype(value, ty);
             }
         }
     }

@@ -33,6 +33,7 @@ impl Module {
                 resized[ty] = Some(self.intern_type(kind));
             }
         }
+        self.revision.touch_types();
         for value in self.values.ids() {
             self.values[value].ty = resized[self.ty(value)].unwrap_or(self.ty(value));
         }

@@ -174,13 +174,14 @@ impl Module {
             count: Some(members.len),
             element: None,
             declaration: Some(StructData { name, members, is_block: false, predeclared, origin }),
+            last_pointer: None,
         })
     }
 
     /// The declared structs, each after those that it holds.
     pub fn structs(&self) -> Vec<Type> {
         let declared = |ty: &Type| self.struct_data(*ty).is_some_and(|s| s.predeclared.is_none());
-        self.types().filter(declared).collect()
+        self.own_types().filter(declared).collect()
     }
 
     /// The name of a struct.

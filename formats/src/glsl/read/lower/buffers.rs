@@ -254,7 +254,12 @@ impl Lowerer<'_> {
         }
         self.at(span);
         let name = self.text(name).into();
-        Ok(self.emit.layout(Shape::Struct { name, fields, like: None, origin: span.origin() })?)
+        Ok(self.emit.layout(Shape::Struct {
+            name,
+            fields: fields.into(),
+            like: None,
+            origin: span.origin(),
+        })?)
     }
 
     fn measure(&mut self, ty: Type, rules: Rules) -> Result<Measured> {
@@ -328,6 +333,6 @@ impl Lowerer<'_> {
         let size = if rules.packing == Packing::Scalar { end } else { round_up(end, align) };
         let name = self.module().struct_name(ty).unwrap_or_default().into();
         let origin = self.module().struct_origin(ty);
-        Ok((Shape::Struct { name, fields, like: Some(ty), origin }, size, align))
+        Ok((Shape::Struct { name, fields: fields.into(), like: Some(ty), origin }, size, align))
     }
 }
