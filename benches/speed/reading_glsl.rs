@@ -1,15 +1,14 @@
 //! The rows for reading GLSL.
 
 use std::fs;
-use std::iter::once_with;
+
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use shaderpass::ir::Stage;
 use shaderpass::{Format, glsl};
 
 use crate::peer;
-use crate::processes::Child;
+use crate::scaling::Work;
 use crate::shaders::Shader;
 use crate::stopwatch::{Table, race, time};
 
@@ -63,26 +62,9 @@ pub fn measure(table: &Table, _shaders: &[Shader], scratch: &Path) {
         std::env::var_os("SHADERPASS_BEYOND").map(|it| Path::new(&it).join("khronos-glsl"));
     table.row("reading GLSL (ms)", 0.5, folder.into_iter().map(|it| against_naga(load(it))));
 
-    // The peer is the same process on a tenth of the shader, and starting up is taken off both.
-    let output = scratch.join("out.spv");
     for (shape, statement) in SHAPES {
-        let children = || {
-            [100_000, 10_000, 1].map(|count| {
-                let input = scratch.join(format!("{count}.comp"));
-                fs::write(&input, shader(count, statement)).unwrap();
-                Child::ours(&input, "", &output)
-            })
-        };
-        let times = once_with(|| {
-            let [mut large, mut small, mut idle] = children();
-            let idle = race(|| idle.time(&output), || Duration::ZERO)[0];
-            race(|| large.time(&output), || small.time(&output)).map(|it| it - idle)
-        });
-        table.row(&format!("scaling: GLSL of 100,000 {shape} (ms)"), 13.0, times);
-        let memory = once_with(|| {
-            let [large, small, idle] = children().map(|mut child| child.peak_memory());
-            Some([large? - idle?, small? - idle?])
-        });
-        table.row(&format!("scaling: GLSL of 100,000 {shape} (MiB)"), 13.0, memory.flatten());
+        let make = |count| shader(count, statement).into_bytes();
+        let work = Work { extension: "comp", make: &make, count: 100_000, steps: "" };
+        work.measure(table, &format!("GLSL of 100,000 {shape}"), scratch);
     }
 }

@@ -11,7 +11,8 @@ use shaderpass::{Format, spirv};
 
 use crate::peer;
 use crate::processes::Child;
-use crate::shaders::{Shader, beyond};
+use crate::scaling::Work;
+use crate::shaders::{FIVE_PASSES, Shader, beyond};
 use crate::stopwatch::{Table, race, time};
 
 pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
@@ -22,6 +23,9 @@ pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
     table.row("reading and validating SPIR-V of the Vulkan samples (ms)", 0.5, times);
     for (shape, make) in SHAPES {
         scaling(table, shape, make, scratch);
+        let make = |count| spirv::to_bytes(&make(count));
+        let work = Work { extension: "spv", make: &make, count: LARGE, steps: FIVE_PASSES };
+        work.measure(table, &format!("SPIR-V of 50,000 {shape}, five passes"), scratch);
     }
 }
 

@@ -8,7 +8,8 @@ use shaderpass::{Format, wgsl};
 
 use crate::peer;
 use crate::processes::Child;
-use crate::shaders::Shader;
+use crate::scaling::Work;
+use crate::shaders::{FIVE_PASSES, Shader};
 use crate::stopwatch::{Table, race, time};
 
 pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
@@ -18,6 +19,9 @@ pub fn measure(table: &Table, shaders: &[Shader], scratch: &Path) {
     table.row("reading and validating WGSL under 16 KiB (ms)", 0.4, small.map(against_naga));
     for (shape, make) in SHAPES {
         scaling(table, shape, make, scratch);
+        let make = |count| make(count).into_bytes();
+        let work = Work { extension: "wgsl", make: &make, count: LARGE, steps: FIVE_PASSES };
+        work.measure(table, &format!("WGSL of 50,000 {shape}, five passes"), scratch);
     }
 }
 

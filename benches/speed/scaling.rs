@@ -99,30 +99,46 @@ const SHAPES: [Shape; 6] = [
     }),
 ];
 
-/// The peer is the same process on a tenth of the module. Each figure is what a process takes beyond
-/// one on the smallest module of its shape, so that starting up hides nothing.
+/// A whole process, from a file that can be made in any size to SPIR-V.
+pub struct Work<'a> {
+    pub extension: &'a str,
+    pub make: &'a dyn Fn(usize) -> Vec<u8>,
+    pub count: usize,
+    pub steps: &'a str,
+}
+
+impl Work<'_> {
+    /// The peer is the same process on a tenth of the file. Each figure is what a process takes beyond
+    /// one on the smallest file of its shape, so that starting up hides nothing.
+    pub fn measure(&self, table: &Table, label: &str, scratch: &Path) {
+        let output = scratch.join("out.spv");
+        let children = || {
+            [self.count, self.count / 10, 1].map(|count| {
+                let input = scratch.join(format!("{count}.{}", self.extension));
+                fs::write(&input, (self.make)(count)).unwrap();
+                Child::ours(&input, self.steps, &output)
+            })
+        };
+        let times = once_with(|| {
+            let [mut large, mut small, mut idle] = children();
+            let idle = race(|| idle.time(&output), || Duration::ZERO)[0];
+            race(|| large.time(&output), || small.time(&output)).map(|it| it - idle)
+        });
+        table.row(&format!("scaling: {label} (ms)"), 13.0, times);
+        let memory = once_with(|| {
+            let [large, small, idle] = children().map(|mut child| child.peak_memory());
+            Some([large? - idle?, small? - idle?])
+        });
+        table.row(&format!("scaling: {label} (MiB)"), 13.0, memory.flatten());
+    }
+}
+
 pub fn measure(table: &Table, scratch: &Path) {
-    let output = scratch.join("out.spv");
     for (label, steps) in [("five passes", FIVE_PASSES), ("optimize", "optimize")] {
         for (shape, count, make) in SHAPES {
-            let children = || {
-                [count, count / 10, 1].map(|count| {
-                    let input = scratch.join(format!("{count}.sir"));
-                    fs::write(&input, make(count)).unwrap();
-                    Child::ours(&input, steps, &output)
-                })
-            };
-            let times = once_with(|| {
-                let [mut large, mut small, mut idle] = children();
-                let idle = race(|| idle.time(&output), || Duration::ZERO)[0];
-                race(|| large.time(&output), || small.time(&output)).map(|it| it - idle)
-            });
-            table.row(&format!("scaling: {shape}, {label} (ms)"), 13.0, times);
-            let memory = once_with(|| {
-                let [large, small, idle] = children().map(|mut child| child.peak_memory());
-                Some([large? - idle?, small? - idle?])
-            });
-            table.row(&format!("scaling: {shape}, {label} (MiB)"), 13.0, memory.flatten());
+            let make = |count| make(count).into_bytes();
+            let work = Work { extension: "sir", make: &make, count, steps };
+            work.measure(table, &format!("{shape}, {label}"), scratch);
         }
     }
 }

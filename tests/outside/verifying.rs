@@ -172,8 +172,8 @@ fn corpus_mutations_that_can_reach_an_output_are_caught() {
     .concat();
     tally("mutations are", outcomes.iter().copied());
     let (caught, all) = count(&outcomes);
-    // The goal is 80%. This keeps what has been reached.
-    assert!(all > 100 && 100 * caught >= 68 * all, "{caught} of {all}");
+
+    assert!(all > 100 && 100 * caught >= 80 * all, "{caught} of {all}");
 }
 
 /// Turns each `a * b + c` into `c - a * b`: well typed, and wrong.

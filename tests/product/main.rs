@@ -28,6 +28,7 @@ mod sandbox;
 mod saved_files;
 mod spirv_reader;
 mod spirv_writer;
+mod steering;
 mod text_form;
 mod text_writers;
 mod validator;

@@ -113,3 +113,29 @@ fn a_capability_must_be_admitted() {
     );
     assert_eq!(module.validate_with(Capabilities::ANY), Ok(()));
 }
+
+/// Spoils an instruction that it does not build, and that has been validated before.
+#[pass]
+fn spoil_old_code(module: &mut Module, way: u32) {
+    let (neg, [f, g]) = (module.find_all::<Unary>()[0], [0, 1].map(|it| module.functions()[it]));
+    match way {
+        0 => {
+            let truth = module.constant(true);
+            module.set_operand(neg.inst, 0, truth);
+        }
+        1 => module.set_param_type(neg.operand, Type::U32),
+        2 => module.set_result(f, Some(Type::I32), Io::NONE),
+        3 => _ = module.add_param(f, "more", Type::F32),
+        4 => module.move_to(neg.inst, Position::Start(module.body(g))),
+        _ => module.remove(neg.inst),
+    }
+}
+
+#[test]
+fn an_instruction_that_was_valid_before_a_pass_is_still_checked_after_it() {
+    let faults = ["neg", "neg", "return", "call", "return", "return"];
+    for (way, op) in (0..).zip(faults) {
+        let error = spoil_old_code(&mut ir(TWO), way).unwrap_err();
+        assert_has(error, &["left invalid IR", &format!("invalid `{op}`")]);
+    }
+}

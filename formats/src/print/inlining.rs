@@ -77,6 +77,8 @@ impl Default for Slot {
 pub struct Plan<'a> {
     pub(super) module: &'a Module,
     rules: Rules<'a>,
+    /// Most modules have no attribute of precision, and need not look for one on each value.
+    has_precision: bool,
     slots: Table<Inst, Slot>,
     /// Each with its `if`.
     circuits: Vec<(Inst, ShortCircuit)>,
@@ -94,11 +96,12 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             module,
             rules,
+            has_precision: module.has_precision_attributes(),
             slots: Table::new(),
             circuits: Vec::new(),
             blocks: Table::new(),
-            unplaced: Vec::new(),
-            unplaced_writes: Vec::new(),
+            unplaced: Vec::with_capacity(128),
+            unplaced_writes: Vec::with_capacity(64),
             deepest: 0,
         };
         for function in module.functions() {
@@ -144,7 +147,9 @@ impl<'a> Plan<'a> {
     }
 
     pub fn statements(&self, block: Block) -> Vec<Inst> {
-        self.statement_iter(block).collect()
+        let mut statements = Vec::with_capacity(16);
+        statements.extend(self.statement_iter(block));
+        statements
     }
 
     pub(super) fn statement_iter(&self, block: Block) -> impl Iterator<Item = Inst> {
@@ -245,8 +250,8 @@ impl<'a> Plan<'a> {
         self.deepest = self.deepest.max(depth + inner);
         let mut operands_write = false;
         for &operand in module.operands(inst).iter().rev() {
-            let uses = module.use_count(operand);
             let Some(def) = module.def(operand) else { continue };
+            let uses = module.use_count(operand);
             if uses > 2 || module.name(operand).is_some() {
                 continue;
             }
@@ -264,7 +269,7 @@ impl<'a> Plan<'a> {
                     || self.rules.is_ordered
                     || depth == 0 && self.is_last_step(inst))
                 // Only a declaration can say so.
-                && !module.is_precise(operand)
+                && !(self.has_precision && module.is_precise(operand))
             {
                 self.slots[def].placement = Placement::Inline;
                 operands_write |= self.place(module, def, statement, depth + 1);

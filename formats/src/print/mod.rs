@@ -21,6 +21,11 @@ use precedence::Level;
 /// Deeper blocks are indented no further, so that the text stays linear in the module.
 const DEEPEST_INDENT: usize = 64;
 
+const SPACES: &str = match str::from_utf8(&[b' '; 4 * DEEPEST_INDENT]) {
+    Ok(spaces) => spaces,
+    Err(_) => "",
+};
+
 pub type Written<T = ()> = Result<T, Diagnostic>;
 
 /// Appends formatted text to a [`Printer`].
@@ -80,7 +85,7 @@ impl<'a, L: Language> Printer<'a, L> {
             module,
             plan: Plan::new(module, rules),
             names,
-            out: String::with_capacity(4096),
+            out: String::with_capacity(16 << 10),
             depth: 0,
             origin: Origin::Unknown,
             language,
@@ -98,9 +103,7 @@ impl<'a, L: Language> Printer<'a, L> {
     }
 
     pub fn start_line(&mut self) {
-        for _ in 0..self.depth.min(DEEPEST_INDENT) {
-            self.push("    ");
-        }
+        self.push(&SPACES[..4 * self.depth.min(DEEPEST_INDENT)]);
     }
 
     pub fn line(&mut self, text: &str) {

@@ -159,11 +159,10 @@ impl<'a> Names<'a> {
         self.structs[ty] = self.words.text(word).to_owned();
     }
 
-    pub fn name_members(&mut self, ty: Type, members: &[Member]) {
+    pub fn name_members(&mut self, ty: Type, names: impl Iterator<Item = String>) {
         let (words, hide_types) = (&mut self.words, self.lexicon.members_hide_types);
         words.reopen(Space::Member);
-        let wishes: Vec<_> =
-            members.iter().map(|member| words.want(Space::Member, member.name.clone())).collect();
+        let wishes: Vec<_> = names.map(|name| words.want(Space::Member, name)).collect();
         let claim = |wish| {
             let is_barred = |words: &Words<'_>, word| hide_types && words.is_never_shadowed(word);
             let word = words.choose(Space::Member, wish, true, is_barred);

@@ -69,7 +69,7 @@ impl Emitter {
             origin: Origin::Unknown,
             marks: Marks::default(),
             small_numbers: [None; _],
-            layouts: Layouts::default(),
+            layouts: Layouts::new(),
             miscast: Vec::new(),
             atomics: Vec::new(),
             endings: Vec::new(),
@@ -135,6 +135,16 @@ impl Emitter {
         value
     }
 
+    /// [`value`](Self::value), for the few kinds of instruction that most of a shader consists of.
+    #[inline(always)]
+    fn common<const N: usize>(&mut self, op: Op, operands: [Value; N], ty: Type) -> Value {
+        if self.marks != Marks::default() {
+            return self.value(op, &operands, ty);
+        }
+        let value = self.module.append_in_line(self.block, op, operands, Some(ty), self.origin);
+        value.unwrap_or(operands[0])
+    }
+
     /// Marks a result, a variable or a parameter.
     pub fn mark(&mut self, value: Value, marks: Marks) {
         self.module.edit_attributes(value, |attributes| {
@@ -155,7 +165,8 @@ impl Emitter {
 
     /// Only `Mul` mixes a scalar with a vector.
     pub fn binary(&mut self, operator: BinaryOp, lhs: Value, rhs: Value) -> Value {
-        self.inferred(Op::Binary(operator), &[lhs, rhs])
+        let ty = self.module.type_of_binary(operator, lhs, rhs);
+        self.common(Op::Binary(operator), [lhs, rhs], ty.unwrap_or(Type::INVALID))
     }
 
     /// A call to a builtin function that has a result.
@@ -242,7 +253,10 @@ impl Emitter {
         if let Some(to) = pointer {
             ty = self.module.intern_type(TypeKind::Pointer(Pointer { pointee: ty, ..to }));
         }
-        self.value(Op::Access, &operands, ty)
+        match operands[..] {
+            [base, index] => self.common(Op::Access, [base, index], ty),
+            _ => self.value(Op::Access, &operands, ty),
+        }
     }
 
     /// [`access`](Self::access) by a number. A part of a constant is a constant.
@@ -253,7 +267,7 @@ impl Emitter {
         let number = self.u32(index);
         match self.ty(base).as_lanes() {
             Some((scalar, lanes @ 2..)) if index < lanes => {
-                self.value(Op::Access, &[base, number], scalar.into())
+                self.common(Op::Access, [base, number], scalar.into())
             }
             _ => self.access(base, number),
         }
@@ -284,7 +298,7 @@ impl Emitter {
         }
         match (Lanes::new(picks), picks) {
             (Some(lanes), _) => {
-                self.value(Op::Swizzle(lanes), &[vector], Type::vector(scalar, picks.len() as u32))
+                self.common(Op::Swizzle(lanes), [vector], Type::vector(scalar, picks.len() as u32))
             }
             (None, &[lane]) => self.part(vector, lane.into()),
             _ => self.module.zero(Type::INVALID),
@@ -362,14 +376,13 @@ impl Emitter {
         var
     }
 
-    #[inline]
     pub fn load(&mut self, pointer: Value) -> Value {
-        self.value(Op::Load, &[pointer], self.pointee(pointer))
+        self.common(Op::Load, [pointer], self.pointee(pointer))
     }
 
     #[inline]
     pub fn store(&mut self, pointer: Value, value: Value) {
-        self.statement(Op::Store, &[pointer, value]);
+        self.module.append_in_line(self.block, Op::Store, [pointer, value], None, self.origin);
     }
 
     /// An `if` or a `loop`, and its two blocks, which the caller must fill and end.

@@ -4,7 +4,9 @@
 //! set from the parameters or read at each `return`. An input that only the entry point reads is
 //! replaced by its parameter, and such an output moves into the function.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
 use shaderpass_runtime::limits::COPIED_INSTRUCTIONS;
 use shaderpass_runtime::prelude::*;
 use smallvec::{SmallVec, smallvec};
@@ -33,17 +35,17 @@ impl Emitter {
 
     pub(super) fn build_entry_points(&mut self, entries: &[EntryPoint]) -> Built<()> {
         let module = &mut self.module;
-        let mut functions = FxHashMap::<Function, u32>::default();
+        let mut functions = Table::<Function, u32>::new();
         let mut listings = Table::<Value, u32>::new();
         for entry in entries {
-            *functions.entry(entry.function).or_default() += 1;
+            functions[entry.function] += 1;
             for varying in &entry.varyings {
                 listings[varying.var] += 1;
             }
         }
         for entry in entries {
             let mut function = entry.function;
-            if functions[&function] > 1 || !module.calls_to(function).is_empty() {
+            if functions[function] > 1 || !module.calls_to(function).is_empty() {
                 function = add_caller(module, function);
             }
             if self.interpolates {
@@ -241,16 +243,19 @@ impl Interface<'_> {
         for exit in module.returns(self.function) {
             let origin = module.origin(exit);
             let b = module.before(exit).with_origin(origin);
-            let mut parts = Vec::with_capacity(fields.len());
+            let mut parts = SmallVec::<[Value; 16]>::new();
             for (index, (var, leaf)) in (0..).zip(&fields) {
-                let value = b.load(b.access(*var, leaf.path.iter().copied()));
+                let value = match leaf.path[..] {
+                    [] => b.load(*var),
+                    _ => b.load(b.access(*var, leaf.path.iter().copied())),
+                };
                 parts.push(leaf.outward(
                     &b,
                     value,
                     b.element_type(ty, index).unwrap_or(Type::INVALID),
                 ));
             }
-            b.push_operand(exit, b.construct(ty, parts));
+            b.push_operand(exit, b.value(Op::Construct, &parts, Some(ty)));
         }
         Ok(())
     }
@@ -362,14 +367,13 @@ fn members_for(module: &mut Module, fields: &[(Value, Leaf)]) -> Vec<Member> {
         let mut io = leaf.io;
         io.blend_source =
             (has_two_sources && io.location == Some(0)).then(|| io.blend_source.unwrap_or(0));
-        let mut name = match io.builtin {
-            _ if !leaf.name.is_empty() => leaf.name.clone(),
-            Some(builtin) => builtin.to_string(),
-            None => format!("location_{}", io.location.unwrap_or(0)),
+        let wish: Cow<'_, str> = match io.builtin {
+            _ if !leaf.name.is_empty() => (&leaf.name).into(),
+            Some(builtin) => builtin.name().into(),
+            None => format!("location_{}", io.location.unwrap_or(0)).into(),
         };
-        if !taken.insert(name.clone()) {
-            name = format!("{name}_{}", members.len());
-        }
+        let is_free = taken.insert(wish.clone());
+        let name = if is_free { wish.into_owned() } else { format!("{wish}_{}", members.len()) };
         members.push(Member::new(name, leaf.outer_type(module)).with_io(io));
     }
     members

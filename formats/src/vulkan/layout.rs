@@ -19,6 +19,8 @@ use std::rc::Rc;
 use shaderpass_runtime::limits::TYPE_DEPTH;
 use shaderpass_runtime::prelude::*;
 
+use smallvec::SmallVec;
+
 use super::{Built, Emitter};
 
 /// A [`Shape`] that an emitter knows.
@@ -132,7 +134,6 @@ struct Spelling {
     holds_values: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Layouts {
     /// Each with how deep it nests.
     shapes: Vec<(Shape, u32)>,
@@ -142,6 +143,15 @@ pub(super) struct Layouts {
 }
 
 impl Layouts {
+    /// With room for a small shader.
+    pub fn new() -> Self {
+        Self {
+            shapes: Vec::with_capacity(12),
+            stored: Vec::with_capacity(12),
+            known: Vec::with_capacity(12),
+        }
+    }
+
     pub fn memory_type(&self, stored: Stored) -> Type {
         self.stored[stored.0 as usize].ty
     }
@@ -310,8 +320,8 @@ impl Emitter {
         like: Option<Type>,
         is_packed: bool,
     ) -> Built<Stored> {
-        let mut order: Vec<usize> = (0..fields.len()).collect();
-        order.retain(|&index| !self.layouts.is_empty(fields[index].layout));
+        let mut order: SmallVec<[usize; 16]> = (0..fields.len()).collect();
+        order.retain(|&mut index| !self.layouts.is_empty(fields[index].layout));
         order.sort_by_key(|&index| fields[index].offset);
         let mut members = Vec::with_capacity(fields.len());
         let mut places = vec![None; fields.len()];

@@ -80,7 +80,7 @@ impl Flattener<'_> {
         let Some(count) = module.element_count(whole.ty) else {
             return self.refuse("an input or output must have a fixed size");
         };
-        let declared = module.members(whole.ty);
+        let mut declared = module.members(whole.ty).into_iter();
         for index in 0..count {
             let mut part = Leaf {
                 name: String::new(),
@@ -89,7 +89,7 @@ impl Flattener<'_> {
                 path: whole.path.clone(),
             };
             part.path.push(index);
-            let Some(member) = declared.get(index as usize) else {
+            let Some(member) = declared.next() else {
                 if !whole.name.is_empty() {
                     part.name = format!("{}_{index}", whole.name);
                 }
@@ -102,11 +102,8 @@ impl Flattener<'_> {
                 continue;
             };
             let is_block = !members.is_empty() || whole.name.is_empty();
-            part.name = if is_block {
-                member.name.clone()
-            } else {
-                format!("{}_{}", whole.name, member.name)
-            };
+            part.name =
+                if is_block { member.name } else { format!("{}_{}", whole.name, member.name) };
             if let Some(&own) = members.get(index as usize) {
                 part.io = merged(whole.io, own);
                 self.next_location = own.location.or(self.next_location);

@@ -12,8 +12,9 @@ pub fn check_splittable(
     pointers: impl IntoIterator<Item = (Inst, Value)>,
 ) -> PassResult {
     let mut parts = Table::<Type, u32>::new();
-    for ty in module.types() {
-        let inner = module.type_parts(ty).map(|part| parts[part]).fold(0, u32::saturating_add);
+    for ty in module.types().filter(|ty| ty.scalar().is_none()) {
+        let inner =
+            module.type_parts(ty).map(|part| parts[part].max(1)).fold(0, u32::saturating_add);
         let is_array = matches!(module.type_kind(ty), TypeKind::Array { .. });
         let copies =
             module.element_count(ty).filter(|&count| is_array && count <= LONGEST_UNROLLED);

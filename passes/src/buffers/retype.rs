@@ -19,7 +19,8 @@ pub fn accesses(
     pointers: impl IntoIterator<Item = Value>,
     test: impl Fn(Value) -> bool,
 ) -> Vec<Inst> {
-    let (mut pending, mut found) = (Vec::from_iter(pointers), Vec::new());
+    let (mut pending, mut found) = (Vec::with_capacity(64), Vec::with_capacity(64));
+    pending.extend(pointers);
     while let Some(pointer) = pending.pop() {
         if !test(pointer) {
             continue;

@@ -12,7 +12,7 @@ pub const ROW: u32 = 16;
 /// Marks the types that a uniform buffer cannot hold.
 pub fn misfits(module: &Module) -> Table<Type, bool> {
     let mut is_misfit = Table::new();
-    for ty in module.types() {
+    for ty in module.types().filter(|ty| ty.scalar().is_none()) {
         is_misfit[ty] = match module.type_kind(ty) {
             TypeKind::Array { element, stride, .. } => {
                 is_misfit[element] || !stride.is_multiple_of(ROW)

@@ -19,6 +19,35 @@ pub fn reduce(b: &Builder<'_>, operator: BinaryOp, vector: Value) -> Option<Valu
         .reduce(|total, lane| b.binary(operator, total, lane))
 }
 
+/// Whether an instruction is one of the commonest calls, which every target makes as it is.
+pub fn is_common_call(module: &Module, inst: Inst) -> bool {
+    use BuiltinFn::*;
+    match module.op(inst) {
+        Op::Builtin(Abs | Dot) => {
+            module.result(inst).is_some_and(|it| module.ty(it).scalar() == Some(Scalar::F32))
+        }
+        Op::Builtin(function) => matches!(
+            function,
+            Min | Max
+                | Clamp
+                | Floor
+                | Fract
+                | Sqrt
+                | InverseSqrt
+                | Pow
+                | Exp2
+                | Log2
+                | Sin
+                | Cos
+                | Cross
+                | Length
+                | Normalize
+                | ArrayLength
+        ),
+        _ => false,
+    }
+}
+
 /// The result of a call that neither SPIR-V nor HLSL can make.
 pub fn expand(b: &Builder<'_>, call: &BuiltinCall) -> Option<Value> {
     bits::on_other_widths(b, call).or_else(|| packing::bytes(b, call)).or_else(|| others(b, call))

@@ -16,7 +16,8 @@ pub fn expand_hlsl_builtins(module: &mut Module) {
             Op::Bitcast => {
                 lanes(module.result(inst)) != lanes(module.operands(inst).first().copied())
             }
-            op => matches!(op, Op::Builtin(_) | Op::Binary(BinaryOp::Rem)),
+            Op::Builtin(_) => !expansions::is_common_call(module, inst),
+            op => op == Op::Binary(BinaryOp::Rem),
         }
     };
     module.rewrite_each(module.find_where(may_be_missing), |b, inst: Inst| match b.op(inst) {

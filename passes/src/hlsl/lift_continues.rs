@@ -11,6 +11,9 @@ use shaderpass::prelude::*;
 /// each `continue` breaks from that. The continuing block can then simply follow the body.
 #[pass(allows(any))]
 pub fn lift_continues(module: &mut Module) {
+    if !module.has_op(|op| op == Op::Continue) {
+        return;
+    }
     // By the loop or the switch that each is directly in.
     let mut continues = BTreeMap::<Inst, Vec<Inst>>::new();
     for inst in module.find_where(|module, inst| module.op(inst) == Op::Continue) {
@@ -18,9 +21,7 @@ pub fn lift_continues(module: &mut Module) {
             continues.entry(left).or_default().push(inst);
         }
     }
-    if continues.is_empty() {
-        return;
-    }
+
     // Inner switches first, since each hands a `continue` on to what is around it.
     for switch in module.find_where(|module, inst| module.op(inst) == Op::Switch).into_iter().rev()
     {

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use shaderpass::prelude::*;
 
@@ -23,10 +25,15 @@ pub fn wrap_signed_arithmetic(module: &mut Module) {
         matches!(module.op(inst), Op::Binary(Add | Sub | Mul) | Op::Unary(Neg))
             && module.result(inst).is_some_and(is_signed)
     };
+
     // In program order, so that a chain of them is converted only at its ends.
     let mut work = Vec::new();
-    for function in module.functions() {
+    let found = module.find_where(|_, inst| may_overflow(&inst));
+    for function in BTreeSet::from_iter(found.iter().filter_map(|&inst| module.function_of(inst))) {
         work.extend(module.walk(module.body(function)).filter(may_overflow));
+    }
+    if work.is_empty() {
+        return;
     }
     let loops = module.analysis::<CountedLoops>();
     let steps = FxHashSet::from_iter(loops.all().iter().map(|each| each.change()));

@@ -55,7 +55,8 @@ fn clamp(b: &Builder<'_>, index: Value, count: Value) -> Value {
     };
     let last =
         b.as_index(count).map_or_else(|| b.sub(as_u32(count), 1), |count| b.operand(count - 1));
-    b.min(b.as_index(index).map_or_else(|| as_u32(index), |known| b.operand(known)), last)
+    let index = b.as_index(index).map_or_else(|| as_u32(index), |known| b.operand(known));
+    b.value(Op::Builtin(BuiltinFn::Min), &[index, last], None)
 }
 
 fn clamp_access(b: &Builder<'_>, ranges: &Ranges, access: &Access) {

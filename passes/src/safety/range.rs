@@ -61,29 +61,31 @@ impl Analysis for Ranges {
 impl Ranges {
     /// Whether every lane of a value is surely at least 0 and below `limit`.
     pub fn is_below(&self, b: &Builder<'_>, value: Value, limit: u32) -> bool {
-        self.highest(b, value, DEPTH).is_some_and(|highest| highest < limit.into())
+        b.read(|module| self.highest(module, value, DEPTH))
+            .is_some_and(|highest| highest < limit.into())
     }
 
-    fn highest(&self, b: &Builder<'_>, value: Value, depth: u32) -> Option<i128> {
-        if let Some(literal) = b.as_literal(value) {
+    fn highest(&self, module: &Module, value: Value, depth: u32) -> Option<i128> {
+        if let Some(literal) = module.as_literal(value) {
             return literal.as_int().filter(|&it| it >= 0);
         }
-        if let Some(lanes) = b.constant_lanes(value) {
+        if module.is_constant(value) {
             let higher = |highest: i128, lane: Literal| {
                 Some(highest.max(lane.as_int().filter(|&it| it >= 0)?))
             };
-            return lanes.into_iter().try_fold(0, higher);
+            return module.constant_lanes(value)?.into_iter().try_fold(0, higher);
         }
         if let Some(&highest) = self.counters.get(&value) {
             return Some(highest);
         }
-        let (def, depth, scalar) = (b.def(value)?, depth.checked_sub(1)?, b.ty(value).scalar()?);
-        let operands = b.operands(def);
-        let side = |index: usize| self.highest(b, *operands.get(index)?, depth);
+        let (def, depth, scalar) =
+            (module.def(value)?, depth.checked_sub(1)?, module.ty(value).scalar()?);
+        let operands = module.operands(def);
+        let side = |index: usize| self.highest(module, *operands.get(index)?, depth);
         let lower = || side(0).into_iter().chain(side(1)).min();
-        let highest = match b.op(def) {
+        let highest = match module.op(def) {
             Op::Let => side(0),
-            Op::Convert if b.ty(operands[0]).scalar()?.is_integer() => side(0),
+            Op::Convert if module.ty(operands[0]).scalar()?.is_integer() => side(0),
             Op::Binary(BinaryOp::BitAnd) => lower(),
             Op::Builtin(BuiltinFn::Min) if scalar.is_unsigned() => lower(),
             Op::Binary(BinaryOp::Rem) if scalar.is_unsigned() => {

@@ -31,7 +31,10 @@ use crate::optimize::interface::is_mention;
 pub fn specialize_pointer_arguments(module: &mut Module) -> PassResult {
     let is_needless = |module: &Module, inst| {
         let is_idle = |result| module.op(inst) == Op::Let || module.use_count(result) == 0;
-        module.result(inst).is_some_and(|result| is_idle(result) && is_reference(module, result))
+        matches!(module.op(inst), Op::Let | Op::Access | Op::AtByte)
+            && module
+                .result(inst)
+                .is_some_and(|result| is_idle(result) && is_reference(module, result))
             && !mentions_stage_io(module, inst)
     };
     for inst in module.find_where(is_needless) {

@@ -13,7 +13,7 @@ use crate::expansions::{self, widen};
 #[pass(allows(any), after(DefineArithmetic))]
 pub fn expand_spirv_builtins(module: &mut Module) {
     let may_be_missing = |module: &Module, inst| match module.op(inst) {
-        Op::Builtin(_) => true,
+        Op::Builtin(_) => !expansions::is_common_call(module, inst),
         Op::Binary(_) | Op::Convert => {
             let is_odd = |ty: Type| {
                 ty.is_matrix() || ty.is_vector() && ty.scalar().is_some_and(Scalar::is_integer)

@@ -11,15 +11,15 @@ use crate::{SplitBufferAccesses, SplitUniformMatrices};
 pub fn spill_indexed_values(module: &mut Module) {
     let mut homes = FxHashMap::default();
     let is_dynamic = |module: &Module, inst| {
-        module.op(inst) == Op::Access
-            && module.operands(inst).iter().skip(1).any(|&it| !module.is_constant(it))
+        let (Op::Access, [base, indices @ ..]) = (module.op(inst), module.operands(inst)) else {
+            return false;
+        };
+        module.is_constructible(module.ty(*base))
+            && indices.iter().any(|&it| !module.is_constant(it))
     };
     module.rewrite_each(
         module.find_where(is_dynamic),
         |b, Access { base, indices, .. }: Access| {
-            if !b.is_constructible(b.ty(base)) {
-                return None;
-            }
             let function = b.function()?;
             let dynamic = indices.iter().position(|&index| !b.is_constant(index))?;
             let indexed = indices[..dynamic]

@@ -18,15 +18,15 @@ const LONGEST_RUN: usize = 16;
 #[pass(allows(any))]
 pub fn expand_glsl_builtins(module: &mut Module) {
     use BuiltinFn::*;
-    let may_be_missing = |module: &Module, inst| {
-        let Op::Builtin(function) = module.op(inst) else { return false };
+    let may_be_missing = |op| {
+        let Op::Builtin(function) = op else { return false };
         matches!(function, Inverse | IsInf | IsNan)
             || matches!(function.family(), Family::Fence | Family::Subgroup)
     };
-    let calls = module.find_where(may_be_missing);
-    if calls.is_empty() {
+    if !module.has_op(may_be_missing) {
         return;
     }
+    let calls = module.find_where(|module, inst| may_be_missing(module.op(inst)));
     let subgroups = Subgroups::new(module, &calls);
     let mut inverters = FxHashMap::default();
     module.rewrite_each(calls, |b, call: BuiltinCall| match (call.function, &call.args[..]) {

@@ -143,11 +143,28 @@ fn bit(stage: Stage) -> u8 {
 }
 
 fn closure(edges: &Edges, start: impl IntoIterator<Item = Function>) -> Vec<Function> {
+    /// Among so few functions, a search is quicker than a set.
+    const FEW: usize = 16;
     let mut seen = FxHashSet::default();
-    let mut found: Vec<_> = start.into_iter().filter(|&function| seen.insert(function)).collect();
+    let mut add = |found: &mut Vec<Function>, function| {
+        let is_new = if edges.starts.len() <= FEW {
+            !found.contains(&function)
+        } else {
+            seen.insert(function)
+        };
+        if is_new {
+            found.push(function);
+        }
+    };
+    let mut found = Vec::new();
+    for function in start {
+        add(&mut found, function);
+    }
     let mut next = 0;
     while let Some(&function) = found.get(next) {
-        found.extend(edges.of(function).iter().filter(|&&neighbour| seen.insert(neighbour)));
+        for &neighbour in edges.of(function) {
+            add(&mut found, neighbour);
+        }
         next += 1;
     }
     found

@@ -1,6 +1,7 @@
 //! The checks around the body of a pass.
 
 use std::any::Any;
+use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Check, Pass, PassError, PassInfo, PassResult, Setting};
@@ -128,7 +129,7 @@ fn form_outside(module: &mut Module, allowed: Capabilities) -> Option<(Inst, Cap
 
 fn run_checks(pass: &'static str, kind: &str, checks: &[Check], module: &Module) -> PassResult {
     for (name, check) in checks {
-        guarded(pass, &format!("failed its {kind} `{name}`"), || check(module))?;
+        guarded(pass, format_args!("failed its {kind} `{name}`"), || check(module))?;
     }
     Ok(())
 }
@@ -136,11 +137,11 @@ fn run_checks(pass: &'static str, kind: &str, checks: &[Check], module: &Module)
 /// Runs the user's code, and blames the pass for its error or its panic.
 fn guarded<T>(
     pass: &'static str,
-    verdict: &str,
+    verdict: impl Display,
     code: impl FnOnce() -> PassResult<T>,
 ) -> PassResult<T> {
     match catch_unwind(AssertUnwindSafe(code)) {
-        Ok(outcome) => outcome.map_err(|error| error.blame(pass, verdict)),
+        Ok(outcome) => outcome.map_err(|error| error.blame(pass, &verdict.to_string())),
         Err(panic) => Err(PassError::new(panic_message(&*panic)).blame(pass, "panicked")),
     }
 }

@@ -149,11 +149,13 @@ impl Run<'_> {
         (self.hook)(Event::Before(info), module);
         let earlier = (take(&mut module.journal.remarks), take(&mut module.journal.counters));
         let before = self.verifier.map(|verifier| (verifier, module.clone()));
-        let (revision, start, mut time) = (module.revision(), Instant::now(), Duration::ZERO);
+        // Reading the clock costs as much as many a pass does, so it is not read around no checks.
+        let (revision, mut times) = (module.revision(), None);
+        let start = (!info.requires.is_empty()).then(Instant::now);
         let outcome = checked(info, module, self.validation >= Validation::Each, |module| {
             let start = Instant::now();
             let output = pass.body(module);
-            time = start.elapsed();
+            times = Some((start, start.elapsed()));
             output
         });
         let remarks = replace(&mut module.journal.remarks, earlier.0);
@@ -179,8 +181,12 @@ impl Run<'_> {
                 return Err(error);
             }
         };
-        let (changed, check_time) =
-            (module.revision() != revision, start.elapsed().saturating_sub(time));
+        let (changed, mut check_time) = (module.revision() != revision, Duration::ZERO);
+        let (body_start, time) = times.unwrap_or_else(|| (Instant::now(), Duration::ZERO));
+        let validates = changed && self.validation >= Validation::Each;
+        if validates || start.is_some() || !info.ensures.is_empty() {
+            check_time = start.unwrap_or(body_start).elapsed().saturating_sub(time);
+        }
         let record =
             PassRecord { info, changed, time, check_time, remarks, counters, verdict, output };
         (self.hook)(Event::After(&record), module);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::types::is_pipeline_integer;
 use super::{Checked, ensure, function_fault};
@@ -87,7 +87,7 @@ fn check_fields<'a>(
 ) -> Result<(), String> {
     let noun = if direction == Direction::Input { "input" } else { "output" };
     // For each builtin and location, a bit for each component that is taken.
-    let mut taken = FxHashMap::<_, u32>::default();
+    let mut taken = FxHashMap::<_, u32>::with_capacity_and_hasher(7, FxBuildHasher);
     for (name, ty, io) in fields {
         let mut check = || -> Result<(), String> {
             check_field(module, ty, io)?;

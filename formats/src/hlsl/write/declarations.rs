@@ -76,23 +76,25 @@ impl Writer<'_> {
                 }
                 continue;
             }
-            let members = module.members(ty);
+            let mut members = module.members(ty);
             self.origin = module.struct_origin(ty);
             self.names.name_struct(ty, "");
-            self.names.name_members(ty, &members);
+            self.names.name_members(ty, members.iter_mut().map(|it| std::mem::take(&mut it.name)));
+            let names = std::mem::take(&mut self.names.members[ty]);
             put!(self, "struct {} {{\n", self.names.structs[ty]);
             self.depth += 1;
-            for (member, name) in members.iter().zip(self.names.members[ty].clone()) {
+            for (member, name) in members.iter().zip(&names) {
                 self.start_line();
                 match roles[ty] {
                     Some((entry, is_colour)) => {
                         self.origin = module.function_origin(entry);
-                        self.io_field(member.ty, &name, member.io, is_colour)?;
+                        self.io_field(member.ty, name, member.io, is_colour)?;
                     }
-                    None => self.declarator(member.ty, &name)?,
+                    None => self.declarator(member.ty, name)?,
                 }
                 self.push(";\n");
             }
+            self.names.members[ty] = names;
             self.depth -= 1;
             self.push("};\n\n");
         }
@@ -171,7 +173,7 @@ impl Writer<'_> {
                 put!(
                     self,
                     "cbuffer {}{register} {{ ",
-                    self.names.derive_global(format!("{name}_buffer"))
+                    self.names.derive_global(name.clone() + "_buffer")
                 );
                 self.declarator(whole, &name)?;
                 self.push("; };\n");

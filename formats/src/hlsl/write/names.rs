@@ -67,7 +67,8 @@ fn is_reserved(word: &str) -> bool {
     !is_numbered
         && (RESERVED.contains(word)
             || SCALARS.contains(&&word[..word.len() - shape])
-            || FAMILIES.iter().any(|prefix| word.starts_with(prefix))
+            || word.starts_with(|it: char| it.is_ascii_uppercase())
+                && FAMILIES.iter().any(|prefix| word.starts_with(prefix))
             || ["asm", "decl", "pass", "technique"].iter().any(is_effect))
 }
 

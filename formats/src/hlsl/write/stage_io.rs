@@ -104,7 +104,8 @@ impl Writer<'_> {
             }
             self.declarator(ty, name)?;
             let index = io.blend_source.or(io.location).unwrap_or(0);
-            put!(self, " : {}{index}", if is_colour { "SV_Target" } else { "TEXCOORD" });
+            self.push(if is_colour { " : SV_Target" } else { " : TEXCOORD" });
+            self.number(index);
             return Ok(());
         };
         let Some(semantic) = system_value(builtin) else {

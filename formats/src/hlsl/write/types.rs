@@ -38,7 +38,11 @@ impl Writer<'_> {
                 self.push(DIGITS[lanes as usize]);
             }
             TypeKind::Matrix(scalar, columns, rows) => {
-                put!(self, "{}{columns}x{rows}", scalar_name(scalar));
+                for part in
+                    [scalar_name(scalar), DIGITS[columns as usize], "x", DIGITS[rows as usize]]
+                {
+                    self.push(part);
+                }
             }
             TypeKind::Array { element, .. } | TypeKind::BindingArray { element, .. } => {
                 return self.base_type(element);

@@ -55,7 +55,10 @@ impl Reader<'_> {
     pub(super) fn composite_part(&mut self, mut operands: Operands<'_>) -> Built<Value> {
         let [whole] = operands.take()?;
         let mut value = self.value(whole)?;
-        self.check_path(value, operands.words)?;
+        let lanes = self.emit.ty(value).as_lanes().map_or(1, |(_, lanes)| lanes);
+        if !matches!(*operands.words, [lane] if lane < lanes && lanes > 1) {
+            self.check_path(value, operands.words)?;
+        }
         for &index in operands.words {
             value = self.extract(value, index);
         }

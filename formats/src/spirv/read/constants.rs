@@ -11,6 +11,7 @@ use super::words::Operands;
 use crate::vulkan::Built;
 
 impl Reader<'_> {
+    #[inline(never)]
     pub(super) fn constant(&mut self, mut operands: Operands<'_>) -> Built<()> {
         let [type_id, id] = operands.take()?;
         let is_empty = matches!(operands.op, Spv::Undef | Spv::ConstantNull);

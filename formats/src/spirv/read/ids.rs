@@ -114,13 +114,19 @@ impl<'a> Reader<'a> {
     }
 
     /// Defines an id for the whole module.
+    #[inline(always)]
     pub(super) fn declare(&mut self, id: u32, item: Item) -> Built<()> {
         let entry = self.entry_mut(id)?;
         if !matches!(entry.item, Item::Undefined) {
-            return self.refuse(format!("the id %{id} is defined twice"));
+            return self.defined_twice(id);
         }
         entry.item = item;
         Ok(())
+    }
+
+    #[cold]
+    pub(super) fn defined_twice(&self, id: u32) -> Built<()> {
+        self.refuse(format!("the id %{id} is defined twice"))
     }
 
     /// The author's name for an id, or an empty one.

@@ -25,11 +25,20 @@ impl Reader<'_> {
             self.emit.store(pointer, value);
             return Ok(true);
         }
-        let Item::Type(_, Some(ty)) = self.ids.get(first).item else { return Ok(false) };
         let entry = self.ids.get(second);
         if entry.name != 0 || entry.marks != Marks::default() {
             return Ok(false);
         }
+        let ty = match self.ids.get(first).item {
+            Item::Type(_, Some(ty)) => ty,
+            Item::Type(..) if inst.op == Spv::AccessChain => {
+                let item = self.access_chain(inst.with_args(rest))?;
+                self.define(second, item, inst.at)?;
+                self.entry_mut(second)?.ty = first;
+                return Ok(true);
+            }
+            _ => return Ok(false),
+        };
         let Some(mut value) = self.common_value(ty, inst.with_args(rest))? else {
             return Ok(false);
         };
@@ -104,6 +113,12 @@ impl Reader<'_> {
     fn common_value(&mut self, ty: Type, operands: Operands<'_>) -> Built<Option<Value>> {
         match (operands.op, operands.words) {
             (Spv::Load, &[pointer]) => Ok(self.plain_pointer(pointer).map(|it| self.emit.load(it))),
+            (Spv::ExtInst, &[set, number, ref rest @ ..]) => match self.ids.get(set).item {
+                Item::Set(InstructionSet::Glsl) => {
+                    self.extended(ty, number, Operands { words: rest, ..operands }).map(Some)
+                }
+                _ => Ok(None),
+            },
             (Spv::CompositeExtract, _) => self.composite_part(operands).map(Some),
             (Spv::CompositeConstruct, _) => self.construct(ty, operands).map(Some),
             (Spv::VectorShuffle, _) => self.shuffle(ty, operands).map(Some),

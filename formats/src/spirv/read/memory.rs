@@ -23,6 +23,10 @@ impl Reader<'_> {
 
     pub(super) fn access_chain(&mut self, mut operands: Operands<'_>) -> Built<Item> {
         let [id] = operands.take()?;
+        if let (Some(whole), &[index]) = (self.plain_pointer(id), operands.words) {
+            let index = self.value(index)?;
+            return Ok(Item::Pointer(Reference::plain(self.emit.access(whole, index))));
+        }
         let (base, path) = (self.item(id)?, self.value_list(operands.words)?);
         Ok(match base {
             Item::Pointer(whole) => Item::Pointer(self.emit.index_all(whole, &path)?),

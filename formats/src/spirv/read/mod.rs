@@ -97,7 +97,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(words: &'a [u32], bytes: &'a [u8], source: Source) -> Self {
         let mut emit = Emitter::new();
-        emit.module.reserve(words.len() / 4);
+        emit.module.reserve(words.len() / 5);
         Self {
             words,
             bytes,

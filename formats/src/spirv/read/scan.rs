@@ -35,6 +35,9 @@ impl<'a> Reader<'a> {
                         return self.refuse("this extended instruction belongs in a function");
                     }
                 }
+                Spv::Name | Spv::MemberName | Spv::Decorate | Spv::MemberDecorate => {
+                    self.annotation(inst)?
+                }
                 _ => self.declaration(inst)?,
             }
         }
@@ -56,8 +59,8 @@ impl<'a> Reader<'a> {
             Capability => self.note_capability(operands.all::<1>()?[0]),
             Extension | Nop | Source | SourceContinued | SourceExtension | ModuleProcessed => {}
             ExtInstImport => {
-                let ([id], name) = (operands.take()?, operands.text()?);
-                let set = self.instruction_set(&name)?;
+                let [id] = operands.take()?;
+                let set = self.instruction_set(&self.text_at(inst.at, 1))?;
                 self.declare(id, Item::Set(set))?;
             }
             MemoryModel => self.memory_model(operands)?,

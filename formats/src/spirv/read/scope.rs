@@ -116,7 +116,7 @@ impl Reader<'_> {
                 }
                 Ok(())
             }
-            _ => self.refuse(format!("the id %{id} is defined twice")),
+            _ => self.defined_twice(id),
         }
     }
 

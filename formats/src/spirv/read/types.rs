@@ -83,6 +83,7 @@ impl Reader<'_> {
         Ok(self.declared(id)?.kind)
     }
 
+    #[inline(never)]
     pub(super) fn type_declaration(&mut self, mut operands: Operands<'_>) -> Built<()> {
         let id = operands.optional().unwrap_or(0);
         let mut new = Declared {

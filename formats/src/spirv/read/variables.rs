@@ -31,6 +31,7 @@ impl Reader<'_> {
         Ok((id, class, pointee, initializer))
     }
 
+    #[inline(never)]
     pub(super) fn global_variable(&mut self, operands: Operands<'_>) -> Built<()> {
         use StorageClass::*;
         let (id, class, pointee, mut initializer) = self.variable_parts(operands)?;

@@ -42,7 +42,8 @@ pub struct Assembler {
 }
 
 pub fn string(text: &str) -> Vec<u32> {
-    let mut bytes: Vec<_> = text.bytes().filter(|&byte| byte != 0).collect();
+    let mut bytes = Vec::with_capacity(text.len() + 4);
+    bytes.extend(text.bytes().filter(|&byte| byte != 0));
     bytes.resize(bytes.len() / 4 * 4 + 4, 0);
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
@@ -191,7 +192,8 @@ impl Assembler {
 
     pub fn finish(mut self) -> Vec<u32> {
         self.capabilities.insert(Capability::Shader as u32);
-        let mut words = vec![spv::MAGIC_NUMBER, VERSION, 0, self.id(), 0];
+        let mut words = Vec::with_capacity(64 + self.sections.iter().map(Vec::len).sum::<usize>());
+        words.extend([spv::MAGIC_NUMBER, VERSION, 0, self.id(), 0]);
         for &capability in &self.capabilities {
             push(&mut words, Op::Capability, &[capability], &[]);
         }
@@ -210,7 +212,7 @@ impl Assembler {
             &[spv::AddressingModel::Logical as u32, spv::MemoryModel::GLSL450 as u32],
             &[],
         );
-        words.reserve_exact(self.sections.iter().map(Vec::len).sum());
+
         for section in &self.sections {
             words.extend_from_slice(section);
         }

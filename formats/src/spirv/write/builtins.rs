@@ -3,13 +3,14 @@
 use shaderpass_runtime::internals::Family;
 use shaderpass_runtime::prelude::BuiltinFn as F;
 use shaderpass_runtime::prelude::*;
+use smallvec::{SmallVec, smallvec};
 use spv::{Capability as Cap, GlslStd450Op as Glsl, Op as Spv};
 
 use super::operators::by_kind;
 use super::{Writer, Written};
 
 impl Writer<'_> {
-    /// Returns the id of the result, or zero if there is none.
+    /// For those that are no [`plain_builtin`](Self::plain_builtin). Returns the id of the result, or zero if there is none.
     pub(super) fn builtin(&mut self, call: &BuiltinCall, ty: Type) -> Written<u32> {
         let written = match call.function.family() {
             Family::Arithmetic
@@ -17,7 +18,7 @@ impl Writer<'_> {
             | Family::Logic
             | Family::Bits
             | Family::Packing
-            | Family::Derivative => self.plain_builtin(call, ty),
+            | Family::Derivative => None,
             Family::Interpolation => return self.interpolate(call, ty),
             Family::ArrayLength => Some(self.array_length(call.args[0])),
             Family::Atomic => self.memory_atomic(call, ty),
@@ -41,14 +42,18 @@ impl Writer<'_> {
         Ok(id)
     }
 
-    fn plain_builtin(&mut self, call: &BuiltinCall, ty: Type) -> Option<u32> {
-        let scalar = self.module.ty(call.args[0]).scalar()?;
-        let mut ids = self.ids(&call.args);
-        if let Some(instruction) = extended(call.function, scalar) {
-            ids.insert_from_slice(0, &[self.asm.glsl_set(), instruction as u32]);
+    /// Writes a call that is one instruction on the same operands, and nothing for any other.
+    pub(super) fn plain_builtin(&mut self, function: F, args: &[Value], ty: Type) -> Option<u32> {
+        let scalar = self.module.ty(*args.first()?).scalar()?;
+        if let Some(instruction) = extended(function, scalar) {
+            let mut ids: SmallVec<[u32; 8]> = smallvec![self.asm.glsl_set(), instruction as u32];
+            for &arg in args {
+                ids.push(self.id(arg));
+            }
             return Some(self.compute(Spv::ExtInst, ty, &ids));
         }
-        let (op, capability) = core(call.function, scalar)?;
+        let (op, capability) = core(function, scalar)?;
+        let mut ids = self.ids(args);
         self.asm.require(capability);
         if op == Spv::Select {
             ids.reverse();

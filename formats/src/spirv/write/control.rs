@@ -100,9 +100,13 @@ impl Writer<'_> {
         let module = self.module;
         for inst in successors(first, |&inst| module.next(inst)) {
             let op = module.op(inst);
+            self.line_of(inst);
+            if module.result(inst).is_some() || op == Op::Store {
+                self.instruction(inst)?;
+                continue;
+            }
             let steers = op.is_control() || op.is_terminator();
             let first = if steers { module.operands(inst).first() } else { None };
-            self.line_of(inst);
             match (op, first.map(|&operand| self.id(operand))) {
                 (Op::If, Some(condition)) => self.branch(inst, condition, targets)?,
                 (Op::Switch, Some(selector)) => self.switch(inst, selector, targets)?,
@@ -154,7 +158,8 @@ impl Writer<'_> {
             self.break_or_go_on(condition, side, outer.on_break);
             return Ok(());
         }
-        let (merge, blocks) = (self.asm.id(), self.module.blocks(inst));
+        let Some(If { then, otherwise, .. }) = self.module.view(inst) else { return Ok(()) };
+        let (merge, blocks) = (self.asm.id(), [then, otherwise]);
         // An empty `else` needs no block.
         let labels =
             [self.asm.id(), if self.module.is_empty(blocks[1]) { merge } else { self.asm.id() }];

@@ -16,11 +16,15 @@ impl Writer<'_> {
         let (op, operands, result) = (module.op(inst), module.operands(inst), module.result(inst));
         let ty = result.map_or(Type::INVALID, |result| module.ty(result));
         let id = match op {
-            Op::Builtin(_) => module.view(inst).map_or(Ok(0), |call| self.builtin(&call, ty))?,
+            Op::Builtin(function) => match self.plain_builtin(function, operands, ty) {
+                Some(id) => id,
+                None => module.view(inst).map_or(Ok(0), |call| self.builtin(&call, ty))?,
+            },
             Op::Var => self.local(inst, ty),
             Op::DebugPrintf(format) => self.debug_printf(format, operands),
             Op::Access if module.is_constructible(ty) => self.extract(operands[0], &operands[1..]),
             Op::Access => self.access_chain(operands[0], &operands[1..], ty),
+            Op::Binary(operator) => self.binary(inst, operator, ty)?,
             Op::Load => {
                 let pointer = self.id(operands[0]);
                 self.compute(Spv::Load, ty, &[pointer])

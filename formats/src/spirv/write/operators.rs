@@ -15,6 +15,23 @@ pub fn by_kind<T>(scalar: Scalar, float: T, signed: T, unsigned: T) -> T {
 }
 
 impl Writer<'_> {
+    pub(super) fn binary(&mut self, inst: Inst, operator: BinaryOp, ty: Type) -> Written<u32> {
+        let (module, operands) = (self.module, self.module.operands(inst));
+        let (first, second) = (module.ty(operands[0]), module.ty(operands[1]));
+        let mut ids = [self.id(operands[0]), self.id(operands[1])];
+        let scalar = first.scalar().unwrap_or(Scalar::Bool);
+        if operator == BinaryOp::Mul && scalar.is_float() {
+            if first.is_scalar() && !second.is_scalar() {
+                ids.reverse();
+            }
+            return Ok(self.compute(product(first, second), ty, &ids));
+        }
+        match binary(operator, scalar) {
+            Some(op) => Ok(self.compute(op, ty, &ids)),
+            None => self.refuse(format_args!("`{operator}`"), module.origin(inst)),
+        }
+    }
+
     pub(super) fn operator(&mut self, inst: Inst, ty: Type) -> Written<u32> {
         let module = self.module;
         let (operands, mut ids) = (module.operands(inst), self.ids(module.operands(inst)));
@@ -29,20 +46,12 @@ impl Writer<'_> {
             Op::Unary(UnaryOp::Neg) => by_kind(scalar, Spv::FNegate, Spv::SNegate, Spv::SNegate),
             Op::Unary(UnaryOp::Not) if scalar == Scalar::Bool => Spv::LogicalNot,
             Op::Unary(UnaryOp::Not) => Spv::Not,
-            Op::Binary(BinaryOp::Mul) if scalar.is_float() => {
-                let second = module.ty(operands[1]);
-                if first.is_scalar() && !second.is_scalar() {
-                    ids.swap(0, 1);
-                }
-                product(first, second)
-            }
-            Op::Binary(operator) => match binary(operator, scalar) {
-                Some(op) => op,
-                None => return self.refuse(format_args!("`{operator}`"), module.origin(inst)),
-            },
+            Op::Binary(operator) => return self.binary(inst, operator, ty),
             Op::Swizzle(lanes) => {
                 ids.push(ids[0]);
-                ids.extend(lanes.as_slice().iter().map(|&lane| lane.into()));
+                for &lane in lanes.as_slice() {
+                    ids.push(lane.into());
+                }
                 Spv::VectorShuffle
             }
             Op::Construct => {

@@ -32,7 +32,7 @@ pub fn choose<'a>(module: &'a Module, renamed_results: &Table<Type, bool>) -> Na
         if module.as_predeclared(ty).is_none() || renamed_results[ty] {
             names.name_struct(ty, "Padded");
         }
-        names.name_members(ty, &written_members(module, ty));
+        names.name_members(ty, written_members(module, ty).into_iter().map(|it| it.name));
     }
     names
 }

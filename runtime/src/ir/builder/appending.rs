@@ -3,12 +3,14 @@
 //! A reader knows the type of what it builds, and builds in program order. So nothing is inferred
 //! here and no position is kept: the validator checks the finished module once.
 
-use crate::ir::{Block, DiagnosticFilter, Function, Inst, Module, Op, Origin, Type, Typing, Value};
+use crate::ir::instructions::typing::binary_result;
+use crate::ir::{
+    BinaryOp, Block, DiagnosticFilter, Function, Inst, Module, Op, Origin, Type, Typing, Value,
+};
 
 #[doc(hidden)]
 impl Module {
     /// Adds an instruction at the very end of a block. An `if` or a `loop` gets two empty blocks.
-    #[inline]
     pub fn append(
         &mut self,
         block: Block,
@@ -18,6 +20,22 @@ impl Module {
         origin: Origin,
     ) -> Inst {
         self.insert((block, self.blocks[block].last), op, operands, result, origin)
+    }
+
+    /// [`append`](Self::append), compiled anew for each caller. That halves its cost where the op and
+    /// the number of operands are known. Gives the result, if there is one.
+    #[inline(always)]
+    pub fn append_in_line<const N: usize>(
+        &mut self,
+        block: Block,
+        op: Op,
+        operands: [Value; N],
+        result: Option<Type>,
+        origin: Origin,
+    ) -> Option<Value> {
+        let value = result.map(|_| Value::at(self.values.len()));
+        self.insert((block, self.blocks[block].last), op, &operands, result, origin);
+        value
     }
 
     /// [`append`](Self::append), for an instruction that has a result.
@@ -52,6 +70,12 @@ impl Module {
             Ok(inferred) => Ok(inferred.intern(self)),
             Err(fault) => Err(fault.0.0),
         }
+    }
+
+    /// The result type of an operator on these operands, if it has one.
+    #[inline]
+    pub fn type_of_binary(&self, operator: BinaryOp, lhs: Value, rhs: Value) -> Option<Type> {
+        binary_result(operator, self.ty(lhs), self.ty(rhs))
     }
 
     /// Whether an instruction's operands and result obey its typing rule.

@@ -146,7 +146,7 @@ impl Module {
     }
 
     /// Makes an instruction as given, without looking at types.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(
         &mut self,
         place: (Block, Option<Inst>),
@@ -165,18 +165,20 @@ impl Module {
         let operands = self.attach_operands(inst, operands);
         self.insts.push(InstData { operands, result, prev, next, ..InstData::new(op, block) });
         self.histories.push(History::new(origin));
-        match op {
-            Op::If | Op::Loop => {
-                self.add_block(inst);
-                self.add_block(inst);
-            }
-            Op::Call(callee) => {
-                let before = self.functions[callee].last_call.replace(self.call_sites.len() as u32);
-                self.call_sites.push((inst, before));
-            }
-            _ => {}
+        if matches!(op, Op::If | Op::Loop | Op::Call(_)) {
+            self.add_blocks_or_call_site(inst, op);
         }
         inst
+    }
+
+    fn add_blocks_or_call_site(&mut self, inst: Inst, op: Op) {
+        if let Op::Call(callee) = op {
+            let before = self.functions[callee].last_call.replace(self.call_sites.len() as u32);
+            self.call_sites.push((inst, before));
+        } else {
+            self.add_block(inst);
+            self.add_block(inst);
+        }
     }
 
     fn add_block(&mut self, owner: Inst) -> Block {

@@ -347,6 +347,22 @@ impl Signature {
         self.present(t).map(|(_, pattern)| pattern.types(t).map(|[first, _]| first)).collect()
     }
 
+    /// The result of a right call, if every parameter is `T`. Most calls are of that kind.
+    #[inline]
+    fn result_on_one_type(&self, module: &Module, args: &[Value]) -> Option<Type> {
+        let ty = module.ty(*args.first()?);
+        let is_t =
+            |(param, &arg): (&(_, Pattern), _)| param.1 == Pattern::T && module.ty(arg) == ty;
+        let is_right = args.len() == self.params.len()
+            && self.params.iter().zip(args).all(is_t)
+            && self.class.admits(module, ty);
+        match self.result {
+            Pattern::T if is_right => Some(ty),
+            Pattern::ScalarOfT if is_right => ty.scalar().map(Type::from),
+            _ => None,
+        }
+    }
+
     pub(super) fn bind_args(&self, module: &Module, args: &[Value]) -> Result<Bound, Fault> {
         // Only one of the first two can decide.
         let types = [0, 1].map(|index| args.get(index).map(|&arg| module.ty(arg)));
@@ -360,6 +376,9 @@ pub(super) fn infer_call(
     args: &[Value],
 ) -> Result<Inferred, Fault> {
     let signature = function.signature();
+    if let Some(ty) = signature.result_on_one_type(module, args) {
+        return Ok(Inferred::Type(ty));
+    }
     let t = signature.bind_args(module, args)?;
     let params = signature.present(t);
     let optional = |(_, pattern): &(_, Pattern)| pattern.is_optional();

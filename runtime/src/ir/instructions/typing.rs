@@ -326,7 +326,16 @@ impl Typing<'_> {
 }
 
 #[inline]
-fn binary_result(operator: BinaryOp, lhs: Type, rhs: Type) -> Option<Type> {
+pub(crate) fn binary_result(operator: BinaryOp, lhs: Type, rhs: Type) -> Option<Type> {
+    use BinaryOp::{Add, Div, Mul, Sub};
+    let is_of_f32 = matches!(lhs, Type::F32 | Type::VEC2F | Type::VEC3F | Type::VEC4F);
+    if lhs == rhs && is_of_f32 && matches!(operator, Add | Sub | Mul | Div) {
+        return Some(lhs);
+    }
+    rarer_binary_result(operator, lhs, rhs)
+}
+
+fn rarer_binary_result(operator: BinaryOp, lhs: Type, rhs: Type) -> Option<Type> {
     use BinaryOp::*;
     let scalar = lhs.scalar()?;
     let numeric = scalar != Scalar::Bool;

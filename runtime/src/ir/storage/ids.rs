@@ -108,7 +108,8 @@ impl<K: Id, V: Default> Table<K, V> {
     fn grow(&mut self, key: K) {
         // What has no destructor is cheap to fill in, and most modules are small.
         let least = if needs_drop::<V>() { 8 } else { 512 / size_of::<V>().max(4) };
-        self.items.reserve(128_usize.saturating_sub(self.items.len()));
+        self.items
+            .reserve(least.max(1000 / size_of::<V>().max(1)).saturating_sub(self.items.len()));
         self.items.resize_with(least.max(key.number() + key.number() / 4 + 1), V::default);
     }
 }
@@ -173,6 +174,12 @@ impl<K: Id, V: Copy> Arena<K, V> {
     #[inline]
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = K> + use<K, V> {
         (1..self.items.len() as u32).filter_map(K::numbered)
+    }
+
+    /// Every item, with its id.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (K, &V)> {
+        self.ids().zip(self.as_slice())
     }
 
     #[inline]

@@ -204,7 +204,7 @@ impl Module {
             histories: Arena::new(History::new(Origin::Unknown), ROOM),
             blocks,
             functions: Arena::new(FunctionData::new(Symbol::at(0), root, Origin::Unknown), 8),
-            operands: Vec::with_capacity(2 * ROOM),
+            operands: Vec::with_capacity(3 * ROOM / 2),
             slots: Arena::new(SlotData { user: Inst::at(0), prev: None, next: None }, 2 * ROOM),
             value_lists: Vec::with_capacity(ROOM / 2),
             call_sites: Vec::new(),

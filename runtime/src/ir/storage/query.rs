@@ -99,7 +99,7 @@ impl Module {
     /// Every value that is an operand somewhere, constants included, oldest first.
     #[inline]
     pub fn used_values(&self) -> impl Iterator<Item = Value> {
-        self.values.ids().filter(|&value| self.use_count(value) > 0)
+        self.values.iter().filter(|(_, data)| data.use_count > 0).map(|(value, _)| value)
     }
 
     /// The number of uses of a value.

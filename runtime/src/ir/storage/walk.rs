@@ -42,8 +42,8 @@ impl Module {
     /// program order, which [`find_all`](Self::find_all) and [`walk`](Self::walk) give.
     pub fn find_where(&self, test: impl Fn(&Self, Inst) -> bool) -> Vec<Inst> {
         let mut found = Vec::new();
-        for inst in self.insts.ids() {
-            if !self.is_removed(inst) && test(self, inst) {
+        for (inst, data) in self.insts.iter() {
+            if !data.removed && test(self, inst) {
                 found.push(inst);
             }
         }

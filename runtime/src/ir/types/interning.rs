@@ -184,7 +184,7 @@ impl Types {
             data: FIXED.data.clone(),
             members: Vec::with_capacity(16),
             predeclared: FxHashMap::default(),
-            interned: FxHashMap::with_capacity_and_hasher(56, FxBuildHasher),
+            interned: FxHashMap::with_capacity_and_hasher(28, FxBuildHasher),
         }
     }
 
@@ -444,8 +444,9 @@ impl Module {
     pub fn types_holding(&self, test: impl Fn(Type) -> bool) -> Table<Type, bool> {
         let mut holds = Table::new();
         for ty in self.types() {
-            holds[ty] =
-                test(ty) || self.is_aggregate(ty) && self.type_parts(ty).any(|part| holds[part]);
+            if test(ty) || self.is_aggregate(ty) && self.type_parts(ty).any(|part| holds[part]) {
+                holds[ty] = true;
+            }
         }
         holds
     }
