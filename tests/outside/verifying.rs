@@ -9,8 +9,8 @@ use shaderpass::{hlsl, spirv};
 
 use crate::corpus::CORPUS;
 use crate::shaders::{
-    Shader, check_all, corpus_path, four_passes, hlsl_options_for, is_full, options_for, sample,
-    tally,
+    Shader, beyond_path, check_all, corpus_path, four_passes, hlsl_options_for, is_full,
+    options_for, sample, tally,
 };
 
 /// What a report says of the least that was shown of any pass.
@@ -72,6 +72,24 @@ fn corpus_verifies_with_optimize() {
     verify_corpus("optimize", |_| {
         Pipeline::builder().pass("optimize, inline_functions, remap_bindings, shader_io_spirv")
     });
+}
+
+#[test]
+#[ignore = "needs the shaders beyond the corpus"]
+fn vulkan_samples_from_beyond_verify_with_optimize() {
+    let pipeline = optimize().verify(Verifier::new()).build().unwrap();
+    let mut shaders = Shader::sample_in(&beyond_path("khronos"), 30);
+    shaders.retain(|shader| shader.read().is_ok());
+    let outcomes = check_all(
+        &shaders,
+        |shader| &shader.path,
+        |shader| {
+            let (_, report) = pipeline.transform(shader.read()?).map_err(|it| it.to_string())?;
+            Ok(outcome_of(&report))
+        },
+    );
+    let counts = tally("Vulkan samples, with optimize:", outcomes);
+    assert!(3 * counts["verified"] > shaders.len());
 }
 
 fn bench() -> Vec<Shader> {

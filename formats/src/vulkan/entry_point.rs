@@ -4,8 +4,6 @@
 //! set from the parameters or read at each `return`. An input that only the entry point reads is
 //! replaced by its parameter, and such an output moves into the function.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashSet;
 use shaderpass_runtime::limits::COPIED_INSTRUCTIONS;
 use shaderpass_runtime::prelude::*;
@@ -216,7 +214,7 @@ impl Interface<'_> {
     }
 
     fn return_outputs(&mut self, entry: &EntryPoint) -> Built<()> {
-        let mut fields = Vec::with_capacity(entry.varyings.len());
+        let mut fields = SmallVec::<[_; 8]>::new();
         for varying in entry.varyings.iter().filter(|varying| varying.is_output) {
             for leaf in flatten(self.module, varying)? {
                 // Some builtins have an effect merely by being written, and need a device feature.
@@ -235,7 +233,7 @@ impl Interface<'_> {
             return Ok(());
         }
         let module = &mut *self.module;
-        let members = members_for(module, &fields);
+        let members = members_for(module, &mut fields);
         let name = if entry.stage == Stage::Vertex { "VertexOutput" } else { "FragmentOutput" };
         let ty = module.add_struct(name, members);
         module.set_struct_origin(ty, self.origin);
@@ -359,22 +357,32 @@ fn is_mentioned(module: &Module, var: Value, member: Option<u32>) -> bool {
     member.is_none() && is_initialized || module.uses(var).iter().any(touches)
 }
 
-fn members_for(module: &mut Module, fields: &[(Value, Leaf)]) -> Vec<Member> {
+/// The members take the names of the leaves.
+fn members_for(module: &mut Module, fields: &mut [(Value, Leaf)]) -> Vec<Member> {
     let has_two_sources = fields.iter().any(|(_, leaf)| leaf.io.blend_source == Some(1));
-    let mut taken = FxHashSet::with_capacity_and_hasher(fields.len(), Default::default());
     let mut members = Vec::with_capacity(fields.len());
     for (_, leaf) in fields {
         let mut io = leaf.io;
         io.blend_source =
             (has_two_sources && io.location == Some(0)).then(|| io.blend_source.unwrap_or(0));
-        let wish: Cow<'_, str> = match io.builtin {
-            _ if !leaf.name.is_empty() => (&leaf.name).into(),
-            Some(builtin) => builtin.name().into(),
-            None => format!("location_{}", io.location.unwrap_or(0)).into(),
+        let name = match io.builtin {
+            _ if !leaf.name.is_empty() => std::mem::take(&mut leaf.name),
+            Some(builtin) => builtin.name().to_owned(),
+            None => format!("location_{}", io.location.unwrap_or(0)),
         };
-        let is_free = taken.insert(wish.clone());
-        let name = if is_free { wish.into_owned() } else { format!("{wish}_{}", members.len()) };
         members.push(Member::new(name, leaf.outer_type(module)).with_io(io));
     }
+    number_repeated_names(&mut members);
     members
+}
+
+fn number_repeated_names(members: &mut [Member]) {
+    let mut order = SmallVec::<[usize; 16]>::from_iter(0..members.len());
+    order.sort_by_key(|&index| &members[index].name);
+    // From the back, so that each is compared with a name that is still as it was.
+    for pair in order.windows(2).rev() {
+        if members[pair[0]].name == members[pair[1]].name {
+            members[pair[1]].name += &format!("_{}", pair[1]);
+        }
+    }
 }

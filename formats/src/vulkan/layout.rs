@@ -43,7 +43,7 @@ pub enum Shape {
         stride: u32,
     },
     Struct {
-        name: String,
+        name: Rc<str>,
         fields: Rc<[Field]>,
         /// The struct that holds the same values outside buffers. It serves if it has this layout.
         like: Option<Type>,

@@ -43,7 +43,7 @@ pub use types::texture::{Dimension, TexelFormat, Texture, TextureClass};
 
 pub(crate) use editing::copy::Recording;
 pub(crate) use instructions::fault::Fault;
-pub(crate) use instructions::typing::{Inferred, Typing};
+pub(crate) use instructions::typing::Typing;
 pub(crate) use keyword::keywords;
 pub(crate) use storage::ids::Slot;
 pub(crate) use storage::module::Def;

@@ -6,8 +6,8 @@ use super::types::TypeFaults;
 use super::{Checked, declarations, ensure, function_fault, inst_fault};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    Block, Def, Effects, Fault, Function, Id, Inferred, Inst, Module, Op, Slot, Stage, Step, Type,
-    Typing, Value,
+    Block, Def, Effects, Fault, Function, Id, Inst, Module, Op, Slot, Stage, Step, Type, Typing,
+    Value,
 };
 use crate::limits::NESTING;
 
@@ -229,9 +229,8 @@ impl<'a> Walker<'a> {
             );
             ensure!(module.stage(callee).is_none(), "an entry point cannot be called");
         }
-        let inferred = typing.infer(op)?;
-        if !inferred.is(module, declared) {
-            return Err(misdeclared(module, inferred, declared));
+        if !typing.infer(op)?.is(module, declared) {
+            return Err(misdeclared(module, inst));
         }
         declared.map_or(Ok(()), |ty| self.types.check(ty))?;
         if op == Op::Var
@@ -351,7 +350,13 @@ fn is_linked(module: &Module, inst: Inst, index: usize) -> bool {
 }
 
 #[cold]
-fn misdeclared(module: &Module, inferred: Inferred, declared: Option<Type>) -> Fault {
+fn misdeclared(module: &Module, inst: Inst) -> Fault {
+    let declared = module.result(inst).map(|result| module.ty(result));
+    let (operands, function) = (module.operands(inst), module.function_of(inst));
+    let inferred = match (Typing { module, operands, declared, function }).infer(module.op(inst)) {
+        Ok(inferred) => inferred,
+        Err(fault) => return fault,
+    };
     // Naming the right type may need it interned.
     let mut scratch = module.clone();
     let describe = |module: &Module, ty: Option<Type>| {

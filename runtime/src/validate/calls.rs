@@ -69,7 +69,7 @@ fn are_combined(module: &Module, first: Value, second: Value) -> bool {
 
 /// The resources that share a binding, other than as a combined pair, in the order of declaration.
 fn rivals(module: &Module) -> Vec<(Binding, usize, Value)> {
-    let mut resources = Vec::with_capacity(16);
+    let mut resources = SmallVec::<[_; 16]>::new();
     for (position, inst) in module.block_iter(module.root()).enumerate() {
         if let (Op::Var, Some(var)) = (module.op(inst), module.result(inst))
             && let Some(attributes) = module.attributes.get(&var)

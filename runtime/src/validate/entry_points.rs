@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::is_pipeline_integer;
 use super::{Checked, ensure, function_fault};
@@ -18,13 +18,14 @@ enum Direction {
 }
 
 pub(super) fn check_all(module: &Module) -> Checked {
+    let is_alone = module.function_iter().filter(|&it| module.stage(it).is_some()).count() == 1;
     let mut names = FxHashSet::default();
     for function in module.function_iter() {
         let stage = module.stage(function);
         let mut check = || -> Result<(), String> {
             check_settings(module, function)?;
             let Some(stage) = stage else { return Ok(()) };
-            let is_new = names.insert((stage, module.function_name(function)));
+            let is_new = is_alone || names.insert((stage, module.function_name(function)));
             ensure!(is_new, "another {stage} entry point has this name");
             let mut wholes = (module.param_slice(function).iter())
                 .map(|&param| (module.ty(param), module.attributes(param).io))
@@ -79,6 +80,27 @@ fn fields<'a>(module: &'a Module, whole: Field<'a>) -> impl Iterator<Item = Fiel
     members.chain((module.type_kind(whole.1) != TypeKind::Struct).then_some(whole))
 }
 
+/// For each builtin and location, a bit for each component that is taken.
+struct Taken {
+    builtins: [u32; Builtin::ALL.len()],
+    low_locations: [u32; 16],
+    others: FxHashMap<(Option<Builtin>, Option<u32>, Option<u32>), u32>,
+}
+
+impl Taken {
+    fn new() -> Self {
+        Self { builtins: [0; _], low_locations: [0; _], others: FxHashMap::default() }
+    }
+
+    fn at(&mut self, io: Io) -> &mut u32 {
+        match (io.builtin, io.location, io.blend_source) {
+            (Some(builtin), None, None) => &mut self.builtins[builtin as usize],
+            (None, Some(location @ ..16), None) => &mut self.low_locations[location as usize],
+            key => self.others.entry(key).or_default(),
+        }
+    }
+}
+
 fn check_fields<'a>(
     module: &Module,
     stage: Stage,
@@ -86,13 +108,12 @@ fn check_fields<'a>(
     fields: impl Iterator<Item = Field<'a>>,
 ) -> Result<(), String> {
     let noun = if direction == Direction::Input { "input" } else { "output" };
-    // For each builtin and location, a bit for each component that is taken.
-    let mut taken = FxHashMap::<_, u32>::with_capacity_and_hasher(7, FxBuildHasher);
+    let mut taken = Taken::new();
     for (name, ty, io) in fields {
         let mut check = || -> Result<(), String> {
             check_field(module, ty, io)?;
             let own = components(module, ty, io).fold(0, |bits, component| bits | 1 << component);
-            let taken = taken.entry((io.builtin, io.location, io.blend_source)).or_default();
+            let taken = taken.at(io);
             ensure!(*taken & own == 0, "another has the same builtin or location");
             *taken |= own;
             ensure!(

@@ -32,6 +32,7 @@ mod changes;
 mod difference;
 mod flow;
 mod influence;
+mod proposing;
 mod provenance;
 mod search;
 mod steering;

@@ -9,17 +9,18 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::aiming::{Aim, Wish};
+use super::aiming::Aim;
 use super::changes::{Change, Side};
-use super::flow::{Flow, HALVED, Loss, Obstacle};
+use super::flow::{Flow, HALVED, Loss};
 use super::influence::Influence;
-use super::steering::{Causes, Dice};
+use super::proposing::{ATTEMPTS, EVENT_STEPS, Foothold, Proposer, Shortfall};
+use super::steering::Dice;
 use super::trial::{Candidate, Outcome, Record, Runner};
 use crate::analysis::OutputSlice;
 use crate::arithmetic::Datum;
 use crate::eval::Program;
 use crate::eval::seeds::hash;
-use crate::ir::{Inst, Module, Op, Table};
+use crate::ir::{Inst, Table};
 use crate::pass::PassResult;
 
 /// The longest run that is read backwards. In a longer one, what ran is taken to have counted.
@@ -34,42 +35,14 @@ const FAINTEST: Loss = 7 * HALVED;
 /// How many runs that differ with an index out of range are steered into range.
 const MOST_DOUBTS: usize = 3;
 
-/// How often a wish is followed back, since each time takes other turns.
-const ATTEMPTS: usize = 4;
-
 /// From how many of the first seeds a climb that has failed starts again.
 const RESTARTS: usize = 2;
 
 /// How many seeds are read backwards. The others only tell what ran.
 const READ_SEEDS: usize = 11;
 
-/// What reading an event backwards costs, in steps.
-const EVENT_STEPS: u64 = 4;
-
 /// How many step budgets all climbs for an entry point may spend.
 const BUDGETS: u64 = 8;
-
-/// How far a run is from showing a change. Less is better.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Shortfall {
-    /// How many instructions lie between it and the nearest that ran.
-    distance: usize,
-    blocked_links: u8,
-    narrow_links: u8,
-    /// How many times it is halved beyond [`FAINTEST`].
-    faintness: Loss,
-}
-
-/// A run that a climb stands on.
-struct Foothold<'a> {
-    candidate: Candidate,
-    record: Record<'a>,
-    shortfall: Shortfall,
-    /// The nearest instruction to the change that ran.
-    frontier: Inst,
-    /// The event at which the change had its best flow, and that flow.
-    sighting: Option<(usize, Flow)>,
-}
 
 pub struct Search<'a> {
     /// Those that this entry point can run.
@@ -294,7 +267,9 @@ impl<'a> Search<'a> {
         let mut idle = 0;
         while idle < self.patience && self.has_budget() && !is_shown(self.changes[position]) {
             let witnesses = self.changes[position].witnesses.len();
-            let candidate = self.propose(&foothold, position);
+            let (candidate, steps) =
+                Proposer::new(&foothold, self.changes[position], &mut self.dice).propose();
+            self.spend(steps);
             // Another seed is a poor try, and what has reached an output needs few more.
             idle += if candidate.seed != foothold.candidate.seed || witnesses > 0 { 4 } else { 1 };
             let most_steps = 4 * foothold.record.outputs.steps + 20_000;
@@ -351,89 +326,6 @@ impl<'a> Search<'a> {
             },
         ))
     }
-
-    fn propose(&mut self, foothold: &Foothold<'_>, position: usize) -> Candidate {
-        let mut candidate = foothold.candidate.clone();
-        let record = &foothold.record;
-        if self.dice.below(4) > 0 {
-            for _ in 0..ATTEMPTS {
-                self.spend(record.trace.events.len() as u64 / 4);
-                let Some(wish) = self.wish(foothold, position) else { continue };
-                if let Some((knob, value)) = (Aim { record, dice: &mut self.dice }).grant(wish) {
-                    candidate.settings.turn(&record.outputs, knob, value);
-                    return candidate;
-                }
-            }
-        }
-        let goal = if self.dice.below(10) == 0 { None } else { self.goal(foothold, position) };
-        let goal = goal.map(|it| it.event as usize);
-        self.spend(EVENT_STEPS * goal.unwrap_or(0) as u64 / 2);
-        match goal.map(|event| Causes::of(record, event)).filter(|it| !it.is_empty()) {
-            Some(causes) => {
-                let wants_ties = is_at_comparison(record.program.module, self.changes[position]);
-                causes.vary(record, &mut candidate.settings, &mut self.dice, wants_ties);
-            }
-            None => candidate.seed = self.dice.bits() >> 48,
-        }
-        candidate
-    }
-
-    fn wish(&mut self, foothold: &Foothold<'_>, position: usize) -> Option<Wish> {
-        let goal = self.goal(foothold, position)?;
-        // What is wanted of the change's own event is any other value.
-        let is_own = foothold.sighting.is_some_and(|(event, flow)| {
-            goal.event as usize == event && flow.worst.is_none_or(|(_, worst)| worst != goal)
-        });
-        if is_own {
-            None
-        } else {
-            Aim { record: &foothold.record, dice: &mut self.dice }.past(goal)
-        }
-    }
-
-    /// The event that should go another way.
-    fn goal(&mut self, foothold: &Foothold<'_>, position: usize) -> Option<Obstacle> {
-        let (module, events) = (foothold.record.program.module, &foothold.record.trace.events);
-        let is_branch = |&index: &usize| {
-            matches!(module.op(events[index].inst), Op::If | Op::Switch | Op::BreakIf)
-        };
-        let Some((event, flow)) = foothold.sighting else {
-            // It did not run: the branch around it went the wrong way, or else one before it.
-            let frontier = foothold.frontier;
-            let is_around = module.op(frontier) != Op::Loop
-                && module.owners(self.changes[position].inst).any(|it| it == frontier);
-            let is_to_blame = |&index: &usize| {
-                let inst = events[index].inst;
-                inst == frontier || !is_around && module.owners(inst).any(|it| it == frontier)
-            };
-            let branches = Vec::from_iter((0..events.len()).filter(is_branch).filter(is_to_blame));
-            return self.dice.pick(&branches).map(Obstacle::at);
-        };
-        let is_own = |&index: &usize| events[index].invocation == events[event].invocation;
-        if flow == Flow::NONE {
-            // Nothing used it, but something might on another path.
-            let later = Vec::from_iter((event..events.len()).filter(is_own).filter(is_branch));
-            return self.dice.pick(&later).map(Obstacle::at);
-        }
-        let obstacle = match flow.worst {
-            Some((_, worst)) if !flow.gets_through() || self.dice.below(3) > 0 => worst,
-            _ => Obstacle::at(event),
-        };
-        if !module.operands(events[obstacle.event as usize].inst).is_empty() {
-            return Some(obstacle);
-        }
-        (0..obstacle.event as usize).rev().filter(is_own).find(is_branch).map(Obstacle::at)
-    }
-}
-
-/// Whether the change is in a comparison, where a tie tells `<` from `<=`.
-fn is_at_comparison(module: &Module, change: &Change) -> bool {
-    let compares =
-        |inst| matches!(module.op(inst), Op::Binary(operator) if operator.is_comparison());
-    change
-        .operand
-        .and_then(|index| module.def(module.operands(change.inst)[index]))
-        .is_some_and(compares)
 }
 
 /// The nearest instruction that ran on a way to `target`, and how many lie between the two.

@@ -79,13 +79,15 @@ impl Ids {
 
     /// Gives an id its entry, if it is within the bound and nothing has mentioned it yet.
     #[inline(always)]
-    pub fn add(&mut self, id: u32, item: Item, home: Home) -> bool {
+    pub fn add(&mut self, id: u32, home: Home) -> Option<&mut Entry> {
         let Some(slot @ 0) = self.slots.get_mut(id as usize).filter(|_| id != 0) else {
-            return false;
+            return None;
         };
         *slot = self.entries.len() as u32;
-        self.entries.push(Entry { item, home: Some(home), ..Entry::default() });
-        true
+        self.entries.push(Entry::default());
+        let entry = self.entries.last_mut()?;
+        entry.home = Some(home);
+        Some(entry)
     }
 
     #[inline(always)]

@@ -45,7 +45,7 @@ impl Reader<'_> {
         if self.emit.ty(value) != ty {
             value = self.as_declared(value, ty)?;
         }
-        self.define(second, Item::Value(value), inst.at)?;
+        self.define_value(second, value, inst.at)?;
         Ok(true)
     }
 

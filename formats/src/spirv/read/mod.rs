@@ -48,9 +48,8 @@ pub fn read_named(name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
     let mut reader = Reader::new(&words, &bytes, source);
     let entries =
         reader.scan().and_then(|()| reader.build_functions()).and_then(|()| reader.entry_points());
-    let Reader { emit, source, .. } = reader;
-    let entries = entries.map_err(|refusal| explain(&refusal, &source, &words))?;
-    emit.finish(&entries, source).map_err(|fault| with_opcode(fault, &words))
+    let entries = entries.map_err(|refusal| explain(&refusal, &reader.source, &words))?;
+    reader.emit.finish(&entries, reader.source).map_err(|fault| with_opcode(fault, &words))
 }
 
 /// [`read_named`], in the form that every reader has. No option applies, and nothing warns.

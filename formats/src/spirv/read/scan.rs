@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
             | SpecConstantOp => {
                 self.constant(operands)?;
             }
-            _ => self.type_declaration(operands)?,
+            _ => self.type_declaration(inst)?,
         }
         Ok(())
     }

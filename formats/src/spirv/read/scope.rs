@@ -92,19 +92,34 @@ impl Reader<'_> {
     /// Defines an id from here on, by the instruction at a position.
     #[inline(always)]
     pub(super) fn define(&mut self, id: u32, item: Item, at: u32) -> Built<()> {
+        match self.ids.add(id, self.here(at)) {
+            Some(entry) => entry.item = item,
+            None => self.define_mentioned(id, item, at)?,
+        }
+        Ok(())
+    }
+
+    /// [`define`](Self::define) for a value, which thus stays in a register.
+    #[inline(always)]
+    pub(super) fn define_value(&mut self, id: u32, value: Value, at: u32) -> Built<()> {
+        match self.ids.add(id, self.here(at)) {
+            Some(entry) => entry.item = Item::Value(value),
+            None => self.define_mentioned(id, Item::Value(value), at)?,
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn here(&self, at: u32) -> Home {
         let block = self.emit.block;
-        let home = Home {
-            body: self.scope.body.unwrap_or(block),
-            block,
-            after: self.emit.module.last_inst(block),
-            at,
-        };
-        if self.ids.add(id, item, home) { Ok(()) } else { self.define_mentioned(id, item, home) }
+        let after = self.emit.module.last_inst(block);
+        Home { body: self.scope.body.unwrap_or(block), block, after, at }
     }
 
     /// The id has a name or a decoration, or its block is being built again.
     #[inline(never)]
-    fn define_mentioned(&mut self, id: u32, item: Item, home: Home) -> Built<()> {
+    fn define_mentioned(&mut self, id: u32, item: Item, at: u32) -> Built<()> {
+        let home = self.here(at);
         let entry = self.entry_mut(id)?;
         let old = (entry.item, entry.home);
         (entry.item, entry.home) = (item, Some(home));

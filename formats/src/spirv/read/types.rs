@@ -2,6 +2,8 @@
 //!
 //! A struct is made only when something needs it, since it may be needed in either form or in both.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use shaderpass_runtime::limits::TYPE_DEPTH;
 use shaderpass_runtime::prelude::*;
@@ -9,7 +11,7 @@ use spv::{Op as Spv, StorageClass};
 
 use super::Reader;
 use super::ids::Item;
-use super::words::Operands;
+use super::words::{Instruction, Operands};
 use crate::vulkan::{Built, Field, Layout, Shape};
 
 /// Other types are named by their ids.
@@ -69,7 +71,7 @@ impl Types {
     }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn declared(&self, id: u32) -> Built<&Declared> {
         match self.ids.get(id).item {
@@ -84,7 +86,8 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn type_declaration(&mut self, mut operands: Operands<'_>) -> Built<()> {
+    pub(super) fn type_declaration(&mut self, inst: Instruction<'_>) -> Built<()> {
+        let mut operands = inst.operands();
         let id = operands.optional().unwrap_or(0);
         let mut new = Declared {
             kind: Kind::Void,
@@ -238,7 +241,6 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-
     fn make_value_type(&mut self, id: u32) -> Built<Type> {
         let ty = match self.kind(id)? {
             Kind::Plain(ty) => ty,
@@ -300,9 +302,9 @@ impl Reader<'_> {
         Ok(ty)
     }
 
-    fn struct_name(&self, id: u32) -> String {
+    fn struct_name(&self, id: u32) -> Cow<'a, str> {
         let name = self.name(id);
-        if name.is_empty() { "Struct".to_owned() } else { name.into_owned() }
+        if name.is_empty() { "Struct".into() } else { name }
     }
 
     fn member_name(&self, id: u32, index: u32) -> String {
@@ -348,7 +350,7 @@ impl Reader<'_> {
                     fields.push(Field { name: self.member_name(id, index), layout, offset });
                 }
                 Shape::Struct {
-                    name: self.struct_name(id),
+                    name: self.struct_name(id).into(),
                     fields: fields.into(),
                     like: None,
                     origin: self.declared(id)?.origin,

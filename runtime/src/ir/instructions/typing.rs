@@ -39,19 +39,11 @@ impl Inferred {
     pub fn is(self, module: &Module, ty: Option<Type>) -> bool {
         match (self, ty) {
             (Self::Type(inferred), _) => Some(inferred) == ty,
-            (_, None) => matches!(self, Self::Nothing),
-            (_, Some(ty)) => self.describes(module, ty),
-        }
-    }
-
-    #[cold]
-    fn describes(self, module: &Module, ty: Type) -> bool {
-        match self {
-            Self::Nothing => false,
-            Self::Type(inferred) => inferred == ty,
-            Self::Pointer(to) => module.as_pointer(ty) == Some(to),
-            Self::Triangle => module.type_kind(ty) == TRIANGLE,
-            Self::Predeclared(which) => module.as_predeclared(ty) == Some(which),
+            (Self::Nothing, _) => ty.is_none(),
+            (_, None) => false,
+            (Self::Pointer(to), Some(ty)) => module.as_pointer(ty) == Some(to),
+            (Self::Triangle, Some(ty)) => module.type_kind(ty) == TRIANGLE,
+            (Self::Predeclared(which), Some(ty)) => module.as_predeclared(ty) == Some(which),
         }
     }
 }
@@ -78,7 +70,11 @@ impl Typing<'_> {
                     .ok_or_else(|| Fault::no_operator(module, operator, lhs, rhs))?
             }
             Op::Unary(operator) => self.unary(operator)?,
-            Op::Builtin(function) => return infer_call(module, function, self.operands),
+            // Returning the call's result as it is would keep that of every arm in memory.
+            Op::Builtin(function) => match infer_call(module, function, self.operands)? {
+                Inferred::Type(ty) => ty,
+                other => return Ok(other),
+            },
             Op::Access => return self.access(),
             Op::AtByte => self.at_byte()?,
             Op::Load => self.load()?,

@@ -145,7 +145,8 @@ pub(crate) struct TypeData {
     pub count: Option<u32>,
     /// The type of each, but for a struct.
     pub element: Option<Type>,
-    pub declaration: Option<StructData>,
+    /// For a struct, its position in [`Types::structs`].
+    pub declaration: Option<u32>,
     /// The pointer to it that was last asked for, which saves most searches for one.
     pub last_pointer: Option<Type>,
 }
@@ -169,6 +170,7 @@ impl TypeData {
 pub(crate) struct Types {
     pub data: Arena<Type, TypeData>,
     pub members: Vec<MemberData>,
+    pub structs: Vec<StructData>,
     pub predeclared: FxHashMap<Predeclared, Type>,
     interned: FxHashMap<TypeKind, Type>,
 }
@@ -183,6 +185,7 @@ impl Types {
         Self {
             data: FIXED.data.clone(),
             members: Vec::with_capacity(16),
+            structs: Vec::new(),
             predeclared: FxHashMap::default(),
             interned: FxHashMap::with_capacity_and_hasher(28, FxBuildHasher),
         }
@@ -193,6 +196,7 @@ impl Types {
         let mut types = Self {
             data: Arena::new(TypeData::INVALID, FIXED_TYPES + 1),
             members: Vec::new(),
+            structs: Vec::new(),
             predeclared: FxHashMap::default(),
             interned: FxHashMap::default(),
         };

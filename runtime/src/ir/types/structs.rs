@@ -165,6 +165,8 @@ impl Module {
         });
         let members = Run::append(&mut self.types.members, members);
         let origin = Origin::Rust(Location::caller());
+        let declaration = Some(self.types.structs.len() as u32);
+        self.types.structs.push(StructData { name, members, is_block: false, predeclared, origin });
         self.types.add(TypeData {
             kind: TypeKind::Struct,
             traits,
@@ -173,7 +175,7 @@ impl Module {
             depth,
             count: Some(members.len),
             element: None,
-            declaration: Some(StructData { name, members, is_block: false, predeclared, origin }),
+            declaration,
             last_pointer: None,
         })
     }
@@ -242,8 +244,8 @@ impl Module {
     /// If the type is not a struct.
     #[track_caller]
     pub fn set_block(&mut self, ty: Type) {
-        let data = self.types.data[ty].declaration.as_mut().expect("only a struct can be a block");
-        self.revision.set(&mut data.is_block, true);
+        let position = self.types.data[ty].declaration.expect("only a struct can be a block");
+        self.revision.set(&mut self.types.structs[position as usize].is_block, true);
     }
 
     /// Where a struct came from.
@@ -253,13 +255,13 @@ impl Module {
 
     /// Says where a struct came from. This is no edit.
     pub fn set_struct_origin(&mut self, ty: Type, origin: Origin) {
-        if let Some(data) = &mut self.types.data[ty].declaration {
-            data.origin = origin;
+        if let Some(position) = self.types.data[ty].declaration {
+            self.types.structs[position as usize].origin = origin;
         }
     }
 
     pub(crate) fn struct_data(&self, ty: Type) -> Option<&StructData> {
-        self.types.data[ty].declaration.as_ref()
+        self.types.structs.get(self.types.data[ty].declaration? as usize)
     }
 
     #[inline]
