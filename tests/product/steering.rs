@@ -66,3 +66,20 @@ fn a_fault_that_no_input_shows_is_not_called_verified() {
         assert!(verdict.to_string().contains("the changed code never r"), "{body}: {verdict}");
     }
 }
+
+#[test]
+fn clamping_a_bias_that_is_no_number_raises_no_false_alarm() {
+    let module = wgsl::read(
+        "@group(0) @binding(0) var image: texture_2d<f32>;
+        @group(0) @binding(1) var filtering: sampler;
+        @fragment fn main(@location(0) at: vec2f) -> @location(0) vec4f {
+            return textureSampleBias(image, filtering, at, sqrt(at.x));
+        }",
+    )
+    .unwrap();
+    for pass in ["expand_hlsl_builtins", "expand_spirv_builtins"] {
+        let pipeline = Pipeline::builder().pass(pass).verify(Verifier::new()).build().unwrap();
+        let (_, report) = pipeline.transform(module.clone()).unwrap();
+        assert_eq!(report.passes()[0].verdict, Some(Verdict::Verified), "{pass}");
+    }
+}

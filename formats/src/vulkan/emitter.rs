@@ -60,8 +60,9 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    pub fn new() -> Self {
-        let module = Module::new();
+    /// With room for about this many instructions.
+    pub fn new(instructions: usize) -> Self {
+        let module = Module::with_room(instructions);
         Self {
             block: module.root(),
             module,

@@ -33,14 +33,17 @@ impl Emitter {
 
     pub(super) fn build_entry_points(&mut self, entries: &[EntryPoint]) -> Built<()> {
         let module = &mut self.module;
-        let mut functions = Table::<Function, u32>::new();
-        let mut listings = Table::<Value, u32>::new();
-        for entry in entries {
-            functions[entry.function] += 1;
-            for varying in &entry.varyings {
-                listings[varying.var] += 1;
+        let (mut functions, mut listings) = (Table::<Function, u32>::new(), Table::new());
+        // One entry point shares nothing.
+        if entries.len() > 1 {
+            for entry in entries {
+                functions[entry.function] += 1;
+                for varying in &entry.varyings {
+                    listings[varying.var] += 1;
+                }
             }
         }
+        let mut own_functions = SmallVec::<[Function; 4]>::new();
         for entry in entries {
             let mut function = entry.function;
             if functions[function] > 1 || !module.calls_to(function).is_empty() {
@@ -49,6 +52,13 @@ impl Emitter {
             if self.interpolates {
                 inline_interpolation(module, function)?;
             }
+            own_functions.push(function);
+        }
+        let mut returns = module.find_where(|module, inst| module.op(inst) == Op::Return);
+        returns.sort_by_key(|&inst| module.function_of(inst));
+        for (entry, function) in entries.iter().zip(own_functions) {
+            let first = returns.partition_point(|&it| module.function_of(it) < Some(function));
+            let end = returns.partition_point(|&it| module.function_of(it) <= Some(function));
             let origin = module.function_origin(function);
             let mut interface = Interface {
                 module,
@@ -58,7 +68,7 @@ impl Emitter {
                 interpolates: self.interpolates,
             };
             interface.take_inputs(entry)?;
-            interface.return_outputs(entry)?;
+            interface.return_outputs(entry, &returns[first..end])?;
             module.rename_function(function, &entry.name);
             module.set_stage(function, Some(entry.stage));
             module.set_workgroup_size(function, entry.workgroup_size);
@@ -122,7 +132,7 @@ struct Interface<'a> {
     module: &'a mut Module,
     function: Function,
     origin: Origin,
-    /// How many entry points have each varying.
+    /// How many entry points have each varying, if there are several.
     listings: &'a Table<Value, u32>,
     /// Whether the shader has any `interpolateAt*`.
     interpolates: bool,
@@ -139,7 +149,7 @@ impl Interface<'_> {
         let mut next = 0;
         while let Some(&pointer) = pointers.get(next) {
             next += 1;
-            for Use { inst, index } in module.uses(pointer) {
+            for Use { inst, index } in module.use_iter(pointer) {
                 if index != 0 || module.function_of(inst) != Some(self.function) {
                     return None;
                 }
@@ -213,7 +223,7 @@ impl Interface<'_> {
         Ok(())
     }
 
-    fn return_outputs(&mut self, entry: &EntryPoint) -> Built<()> {
+    fn return_outputs(&mut self, entry: &EntryPoint, returns: &[Inst]) -> Built<()> {
         let mut fields = SmallVec::<[_; 8]>::new();
         for varying in entry.varyings.iter().filter(|varying| varying.is_output) {
             for leaf in flatten(self.module, varying)? {
@@ -238,7 +248,7 @@ impl Interface<'_> {
         let ty = module.add_struct(name, members);
         module.set_struct_origin(ty, self.origin);
         module.set_result(self.function, Some(ty), Io::NONE);
-        for exit in module.returns(self.function) {
+        for &exit in returns {
             let origin = module.origin(exit);
             let b = module.before(exit).with_origin(origin);
             let mut parts = SmallVec::<[Value; 16]>::new();
@@ -295,25 +305,23 @@ fn assemble<'a>(
 /// Replaces each load through these pointers, of which the first is the variable, by that part of
 /// the value.
 fn forward(module: &mut Module, pointers: &[Value], value: Value) {
-    let loads_of = |&pointer: &Value| {
-        let mut loads = module.uses(pointer);
-        loads.retain(|user| module.op(user.inst) == Op::Load);
-        loads
-    };
-    let loads: SmallVec<[_; 2]> = pointers.iter().map(loads_of).collect();
+    let mut loads = SmallVec::<[Inst; 16]>::new();
+    for &pointer in pointers {
+        let users = module.use_iter(pointer).map(|user| user.inst);
+        loads.extend(users.filter(|&user| module.op(user) == Op::Load));
+    }
     // An `access` works on a value as on a pointer, so each stays and only changes its type.
     module.replace_uses(pointers[0], value);
-    for (&pointer, loads) in pointers.iter().zip(&loads) {
-        let part = if pointer == pointers[0] { value } else { pointer };
+    for &part in &pointers[1..] {
         if let Some(to) = module.target(part) {
             module.retype(part, to.pointee);
         }
-        for Use { inst, .. } in loads {
-            if let Some(result) = module.result(*inst) {
-                module.replace_uses(result, part);
-            }
-            module.remove(*inst);
+    }
+    for load in loads {
+        if let Some(result) = module.result(load) {
+            module.replace_uses(result, module.operands(load)[0]);
         }
+        module.remove(load);
     }
 }
 
@@ -349,12 +357,12 @@ fn interpolate_param(
 
 /// Whether anything may touch a variable, or this member of it.
 fn is_mentioned(module: &Module, var: Value, member: Option<u32>) -> bool {
-    let touches = |user: &Use| {
+    let touches = |user: Use| {
         let index = module.operands(user.inst).get(1).and_then(|&index| module.as_index(index));
         member.is_none() || module.op(user.inst) != Op::Access || index == member
     };
     let is_initialized = module.def_as::<Var>(var).is_some_and(|var| var.initializer.is_some());
-    member.is_none() && is_initialized || module.uses(var).iter().any(touches)
+    member.is_none() && is_initialized || module.use_iter(var).any(touches)
 }
 
 /// The members take the names of the leaves.

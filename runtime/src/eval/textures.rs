@@ -199,8 +199,11 @@ impl Machine<'_, '_> {
         }
         let [ddx, ddy] =
             slopes.as_ref().map_or([argument("ddx"), argument("ddy")], |[x, y]| [Some(x), Some(y)]);
-        let bias = argument("bias")
-            .map(|it| constant((it.lane(0).as_number() as f32).clamp(-16.0, 15.99)));
+        // By the builtin, so that a bias that is no number fares as it does in a writer's clamp.
+        let bias = argument("bias").and_then(|bias| {
+            let args = [bias.clone(), constant(-16.0), constant(15.99)];
+            compute(Op::Builtin(Clamp), &args, Type::INVALID)
+        });
         let terms = [
             Some(&coords),
             argument("offset"),

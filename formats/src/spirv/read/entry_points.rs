@@ -169,6 +169,9 @@ impl Reader<'_> {
     /// An input or output that no entry point lists goes if it is unused, and otherwise joins those
     /// that use it.
     fn add_unlisted_varyings(&mut self, entries: &mut [EntryPoint]) -> Built<()> {
+        if matches!(entries, [only] if only.varyings.len() == self.interface.varyings.len()) {
+            return Ok(());
+        }
         let module = &mut self.emit.module;
         let mut listed = Table::<Value, bool>::new();
         for varying in entries.iter().flat_map(|entry| &entry.varyings) {

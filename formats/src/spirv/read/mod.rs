@@ -95,12 +95,10 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(words: &'a [u32], bytes: &'a [u8], source: Source) -> Self {
-        let mut emit = Emitter::new();
-        emit.module.reserve(words.len() / 5);
         Self {
             words,
             bytes,
-            emit,
+            emit: Emitter::new(words.len() / 5),
             source,
             ids: ids::Ids::new(words),
             annotations: annotations::Annotations::new(),

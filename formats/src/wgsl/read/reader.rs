@@ -52,9 +52,8 @@ impl<'a> Reader<'a> {
     pub fn new(source: Source, text: &'a str, findings: Findings) -> Read<Self> {
         let (tokens, names) = lex(text)
             .map_err(|(span, cause)| Diagnostic::new(cause).at(Some(&source), span.origin(), ""))?;
-        let mut module = Module::new();
+        let mut module = Module::with_room(tokens.len() / 2);
         module.set_source(source);
-        module.reserve(tokens.len() / 2);
         Ok(Self {
             text,
             tokens,

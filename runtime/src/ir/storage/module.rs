@@ -193,19 +193,26 @@ const ROOM: usize = 160;
 impl Module {
     /// An empty module.
     pub fn new() -> Self {
+        Self::with_room(0)
+    }
+
+    /// An empty module with room for about this many instructions.
+    #[doc(hidden)]
+    pub fn with_room(instructions: usize) -> Self {
+        let room = instructions.max(ROOM);
         let mut blocks = Arena::new(BlockData::default(), ROOM / 8);
         let root = Block::at(blocks.push(BlockData::default()));
         Self {
             types: Types::new(),
             constants: Constants::new(),
             symbols: Symbols::new(),
-            values: Arena::new(ValueData::new(Type::INVALID, Def::Constant(0)), ROOM),
-            insts: Arena::new(InstData::new(Op::Unreachable, root), ROOM),
-            histories: Arena::new(History::new(Origin::Unknown), ROOM),
+            values: Arena::new(ValueData::new(Type::INVALID, Def::Constant(0)), room),
+            insts: Arena::new(InstData::new(Op::Unreachable, root), room),
+            histories: Arena::new(History::new(Origin::Unknown), room),
             blocks,
             functions: Arena::new(FunctionData::new(Symbol::at(0), root, Origin::Unknown), 8),
-            operands: Vec::with_capacity(3 * ROOM / 2),
-            slots: Arena::new(SlotData { user: Inst::at(0), prev: None, next: None }, 2 * ROOM),
+            operands: Vec::with_capacity(2 * room),
+            slots: Arena::new(SlotData { user: Inst::at(0), prev: None, next: None }, 2 * room),
             value_lists: Vec::with_capacity(ROOM / 2),
             call_sites: Vec::new(),
             kinds: [None; Op::KINDS],

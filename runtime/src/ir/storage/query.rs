@@ -89,7 +89,10 @@ impl Module {
         uses
     }
 
-    pub(crate) fn use_iter(&self, value: Value) -> impl Iterator<Item = Use> {
+    /// [`uses`](Self::uses) without a copy, newest first.
+    #[doc(hidden)]
+    #[inline]
+    pub fn use_iter(&self, value: Value) -> impl Iterator<Item = Use> {
         successors(self.values[value].first_use, |&slot| self.slots[slot].next).map(|slot: Slot| {
             let inst = self.slots[slot].user;
             Use { inst, index: slot.index() - self.insts[inst].operands.start as usize }

@@ -120,8 +120,7 @@ impl<'a> Lowerer<'a> {
         stage: Stage,
         implied: ImpliedLengths,
     ) -> Self {
-        let mut emit = Emitter::new();
-        emit.module.reserve(syntax.exprs.len().min(1 << 20) + 16);
+        let emit = Emitter::new(syntax.exprs.len().min(1 << 20) + 16);
         Self {
             syntax,
             names,
