@@ -18,7 +18,7 @@ use shaderpass_runtime::Diagnostic;
 use shaderpass_runtime::prelude::*;
 
 use crate::lowering::{as_one_pass, write_options};
-use crate::via_naga::printing::{first_of_type, last_steps, print, refuse};
+use crate::via_naga::printing::{first_of_type, last_steps, print, refusal, refuse};
 use crate::via_naga::slots::{Slot, Slots};
 
 write_options! {
@@ -66,7 +66,7 @@ pub fn write_with(module: &Module, options: &WriteOptions) -> Result<Output, Dia
         target.mutable = true;
         slots.push(slot);
     }
-    if let Some(slot) = slot_for_sizes(&module, numbering.count("buffer") as u32) {
+    if let Some(slot) = slot_for_sizes(&module, numbering.count("buffer") as u32)? {
         resources.sizes_buffer = slot.index.try_into().ok();
         slots.push(slot);
     }
@@ -110,24 +110,39 @@ fn is_lacking(kind: TypeKind) -> bool {
 }
 
 fn kind_of(module: &Module, var: Value) -> Option<&'static str> {
-    Some(match module.type_kind(module.resource_type(module.ty(var))) {
+    Some(match module.type_kind(module.ty(var)) {
         TypeKind::Sampler | TypeKind::ComparisonSampler => "sampler",
         TypeKind::Texture(_) => "texture",
+        // An array of resources too, which is an argument buffer.
         _ => "buffer",
     })
 }
 
 /// Metal does not tell a shader how long a buffer is.
-fn slot_for_sizes(module: &Module, index: u32) -> Option<Slot> {
+fn slot_for_sizes(module: &Module, index: u32) -> Result<Option<Slot>, Diagnostic> {
     let is_open = module.types_holding(|ty| {
         matches!(module.type_kind(ty), TypeKind::Array { length: ArrayLength::Runtime, .. })
     });
-    let mut buffers = module.globals();
-    buffers.retain(|&var| module.target(var).is_some_and(|to| is_open[to.pointee]));
-    if buffers.is_empty() {
-        return None;
+    let mut names = Vec::new();
+    for var in module.globals() {
+        let Some(to) = module.target(var) else { continue };
+        let name = module.name(var).unwrap_or("");
+        match module.type_kind(to.pointee) {
+            TypeKind::BindingArray { element, .. } if is_open[element] => {
+                let Some(count) = module.element_count(to.pointee) else {
+                    let origin = module.def(var).map_or(Origin::Unknown, |def| module.origin(def));
+                    let what = "an array of open length, of buffers of open length";
+                    return Err(refusal(module, "MSL", origin, what));
+                };
+                names.push(format!("`{name}[0]` to `{name}[{}]`", count - 1));
+            }
+            _ if is_open[to.pointee] => names.push(format!("`{name}`")),
+            _ => {}
+        }
     }
-    let names: Vec<_> = buffers.iter().map(|&var| module.name(var).unwrap_or("")).collect();
-    let name = format!("a `u32` for the size in bytes of each of `{}`", names.join("`, `"));
-    Some(Slot { name, binding: None, kind: "buffer", index, identifier: None, sampler: None })
+    if names.is_empty() {
+        return Ok(None);
+    }
+    let name = format!("a `u32` for the size in bytes of each of {}", names.join(", "));
+    Ok(Some(Slot { name, binding: None, kind: "buffer", index, identifier: None, sampler: None }))
 }

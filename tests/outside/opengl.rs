@@ -111,6 +111,7 @@ fn the_corpus_is_written_as_msl() {
         options.overrides = options_for(&module).overrides;
         match msl::write_with(&module, &options) {
             Ok(_) => Ok("written".to_owned()),
+            Err(error) if error.message().contains("mapping") => Err(error.to_string()),
             Err(error) => {
                 known_cause(&error, &["the MSL writer does not support", "naga cannot hold"])
                     .map(|_| error.message().to_owned())

@@ -54,6 +54,19 @@ fn what_cannot_be_chosen_or_written_is_named() {
     assert_eq!(sandbox.files_in("out"), ["out/a.glsl"]);
 }
 
+#[test]
+fn an_array_of_resources_is_one_argument_buffer_in_msl() {
+    let source = include_str!("../extensions/binding_arrays.wgsl");
+    let output = msl::write_with(&wgsl::read(source).unwrap(), &Default::default()).unwrap();
+    assert_has(&output.text, &["maps [[buffer(0)]]", "samplers [[buffer(1)]]", "size2[8];"]);
+    let slots: Vec<_> = output.slots.iter().map(ToString::to_string).collect();
+    assert_eq!(slots[2], "bind `materials` (0:2) to buffer 2");
+    assert_has(&slots[3], &["`materials[0]` to `materials[7]` to buffer 3"]);
+
+    let open = wgsl::read(&source.replace("Material, 8", "Material")).unwrap();
+    assert_has(msl::write(&open).unwrap_err().to_string(), &["of buffers of open length"]);
+}
+
 const TRICKY: &str = "
     struct Item { at: vec3f, weight: f32, @size(20) count: i32, total: atomic<i32> }
     @group(0) @binding(0) var<storage, read_write> items: array<Item>;

@@ -21,7 +21,7 @@ pub fn refuse(
     found.map_or(Ok(()), |(origin, what)| Err(refusal(module, language, origin, &what)))
 }
 
-fn refusal(module: &Module, language: &str, origin: Origin, what: &str) -> Diagnostic {
+pub fn refusal(module: &Module, language: &str, origin: Origin, what: &str) -> Diagnostic {
     let message = format!("the {language} writer does not support {what}");
     Diagnostic::new(message).at(module.source(), origin, "")
 }

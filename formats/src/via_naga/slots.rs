@@ -1,6 +1,6 @@
 //! Where resources are bound in the languages that have no groups.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use shaderpass_passes::{ImmediatesToUniform, SeparateBindings};
@@ -16,7 +16,7 @@ pub struct Slot {
     /// Its binding in the module, unless the writer added it.
     pub binding: Option<Binding>,
     /// In GLSL: `uniform block`, `storage block`, `texture unit` or `image unit`. In MSL: `buffer`,
-    /// `texture` or `sampler`.
+    /// `texture` or `sampler`; an array of resources is one argument buffer.
     pub kind: &'static str,
     /// Its number among those of its kind.
     pub index: u32,
@@ -63,20 +63,15 @@ impl Slots {
             ImmediatesToUniform::new().at(Binding { group, binding: 0 }).run(module)?;
         former.extend(immediates.iter().map(|change| (change.to, None)));
 
-        let mut widths = BTreeMap::new();
+        let mut keys = BTreeSet::new();
         for var in module.globals() {
-            if let Some(key) = kind_of(module, var).zip(module.attributes(var).binding) {
-                let is_array =
-                    matches!(module.type_kind(module.ty(var)), TypeKind::BindingArray { .. });
-                let width = if is_array { module.element_count(module.ty(var)) } else { None };
-                widths.insert(key, width.unwrap_or(1));
-            }
+            keys.extend(kind_of(module, var).zip(module.attributes(var).binding));
         }
         let (mut indices, mut next) = (BTreeMap::new(), BTreeMap::<&str, u32>::new());
-        for ((kind, at), width) in widths {
+        for (kind, at) in keys {
             let index = next.entry(kind).or_default();
             indices.insert((kind, at), *index);
-            *index = index.saturating_add(width);
+            *index += 1;
         }
         Ok(Self { kind_of, indices, former })
     }
