@@ -80,11 +80,14 @@ fn fields<'a>(module: &'a Module, whole: Field<'a>) -> impl Iterator<Item = Fiel
     members.chain((module.type_kind(whole.1) != TypeKind::Struct).then_some(whole))
 }
 
+/// A builtin, or a location and a blend source.
+type Port = (Option<Builtin>, Option<u32>, Option<u32>);
+
 /// For each builtin and location, a bit for each component that is taken.
 struct Taken {
     builtins: [u32; Builtin::ALL.len()],
     low_locations: [u32; 16],
-    others: FxHashMap<(Option<Builtin>, Option<u32>, Option<u32>), u32>,
+    others: FxHashMap<Port, u32>,
 }
 
 impl Taken {
