@@ -1,7 +1,6 @@
 //! The rows for reading GLSL.
 
 use std::fs;
-
 use std::path::{Path, PathBuf};
 
 use shaderpass::ir::Stage;

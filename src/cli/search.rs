@@ -14,7 +14,6 @@ pub struct Found {
     pub relative: PathBuf,
     /// With the links among its folders followed.
     pub resolved: PathBuf,
-
     /// Whether the command names it, and not only its folder.
     pub is_named: bool,
     pub is_link: bool,

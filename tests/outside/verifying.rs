@@ -32,12 +32,13 @@ fn outcome_of(report: &Report) -> &'static str {
 
 const CANNOT_RUN: &str = "cannot be run";
 
-/// Verifies a pipeline on the corpus. Fails on a false alarm, and if it decides too little.
-fn verify_corpus(name: &str, steps: impl Fn(&Module) -> PipelineBuilder + Sync) {
-    let is_quick = |shader: &&Shader| is_full() || shader.bytes.len() < 16 << 10;
-    let shaders = sample(CORPUS.iter().filter(is_quick).collect(), 100);
-    let outcomes = check_all(
-        &shaders,
+/// The outcome of verifying a pipeline on each shader. Fails on a false alarm.
+fn verify_all(
+    shaders: &[&Shader],
+    steps: impl Fn(&Module) -> PipelineBuilder + Sync,
+) -> Vec<&'static str> {
+    check_all(
+        shaders,
         |shader| &shader.path,
         |shader| {
             let module = shader.read()?;
@@ -45,8 +46,14 @@ fn verify_corpus(name: &str, steps: impl Fn(&Module) -> PipelineBuilder + Sync) 
             let (_, report) = pipeline.transform(module).map_err(|error| error.to_string())?;
             Ok(outcome_of(&report))
         },
-    );
-    let counts = tally(&format!("shaders, with {name}:"), outcomes);
+    )
+}
+
+/// Verifies a pipeline on the corpus, and fails if it decides too little.
+fn verify_corpus(name: &str, steps: impl Fn(&Module) -> PipelineBuilder + Sync) {
+    let is_quick = |shader: &&Shader| is_full() || shader.bytes.len() < 16 << 10;
+    let shaders = sample(CORPUS.iter().filter(is_quick).collect(), 100);
+    let counts = tally(&format!("shaders, with {name}:"), verify_all(&shaders, steps));
     assert!(10 * counts.get(CANNOT_RUN).unwrap_or(&0) <= shaders.len());
     assert!(2 * counts["verified"] > shaders.len() - counts.get("unchanged").unwrap_or(&0));
 }
@@ -77,18 +84,9 @@ fn corpus_verifies_with_optimize() {
 #[test]
 #[ignore = "needs the shaders beyond the corpus"]
 fn vulkan_samples_from_beyond_verify_with_optimize() {
-    let pipeline = optimize().verify(Verifier::new()).build().unwrap();
-    let mut shaders = Shader::sample_in(&beyond_path("khronos"), 30);
-    shaders.retain(|shader| shader.read().is_ok());
-    let outcomes = check_all(
-        &shaders,
-        |shader| &shader.path,
-        |shader| {
-            let (_, report) = pipeline.transform(shader.read()?).map_err(|it| it.to_string())?;
-            Ok(outcome_of(&report))
-        },
-    );
-    let counts = tally("Vulkan samples, with optimize:", outcomes);
+    let samples = Shader::sample_in(&beyond_path("khronos"), 30);
+    let shaders: Vec<_> = samples.iter().filter(|shader| shader.read().is_ok()).collect();
+    let counts = tally("Vulkan samples, with optimize:", verify_all(&shaders, |_| optimize()));
     assert!(3 * counts["verified"] > shaders.len());
 }
 

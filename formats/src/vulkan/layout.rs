@@ -18,7 +18,6 @@ use std::rc::Rc;
 
 use shaderpass_runtime::limits::TYPE_DEPTH;
 use shaderpass_runtime::prelude::*;
-
 use smallvec::SmallVec;
 
 use super::{Built, Emitter};

@@ -85,7 +85,6 @@ impl<'a> Aim<'a> {
     /// A wish that lets a change get better through an event.
     pub fn past(&mut self, obstacle: Obstacle) -> Option<Wish> {
         let event = obstacle.event as usize;
-
         self.other_way(event)
             .or_else(|| self.in_range(event))
             .or_else(|| self.finite(self.rivals(event, None)))
@@ -179,8 +178,7 @@ impl<'a> Aim<'a> {
                 numbers.push(other);
             }
         }
-        let first = self.dice.below(numbers.len());
-        numbers.rotate_left(first);
+        self.dice.rotate(&mut numbers);
         numbers.into_iter().filter_map(|number| like(was, number)).collect()
     }
 
@@ -222,8 +220,7 @@ impl<'a> Aim<'a> {
     /// Hands the wish for a lane of an event's result on to an operand.
     fn solve(&mut self, event: usize, lane: usize, goal: Literal) -> Option<Wish> {
         let mut rivals = self.rivals(event, Some(lane));
-        let first = self.dice.below(rivals.len());
-        rivals.rotate_left(first);
+        self.dice.rotate(&mut rivals);
         let miss = |aim: &Self, wish| {
             let miss = aim.outcome(wish, lane).map(|it| (it - goal.as_number()).abs());
             miss.filter(|it| it.is_finite()).unwrap_or(f64::INFINITY)
@@ -276,8 +273,7 @@ impl<'a> Aim<'a> {
             Some(links[lane.min(3)].max(Link::Open(HALVED)))
         };
         let mut rivals = self.rivals(event, Some(lane));
-        let first = self.dice.below(rivals.len());
-        rivals.rotate_left(first);
+        self.dice.rotate(&mut rivals);
         let mut best = (link_with(self.args(event))?, None);
         for &rival in rivals.iter().take(MOST_RIVALS) {
             for value in self.guesses(rival) {

@@ -29,6 +29,12 @@ impl Dice {
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         items.get(self.below(items.len())).copied()
     }
+
+    /// Makes any one of the items the first, and keeps their order round the ring.
+    pub fn rotate<T>(&mut self, items: &mut [T]) {
+        let first = self.below(items.len());
+        items.rotate_left(first);
+    }
 }
 
 /// A number that was compared with another.

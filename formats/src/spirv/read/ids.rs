@@ -7,7 +7,6 @@ use shaderpass_runtime::prelude::*;
 
 use super::Reader;
 use super::scope::Home;
-
 use crate::vulkan::{Built, Marks, Reference, Refusal};
 
 #[derive(Clone, Copy, Default)]

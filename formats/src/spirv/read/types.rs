@@ -43,7 +43,6 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Declared {
     pub kind: Kind,
-
     depth: u32,
     origin: Origin,
     /// Whether any member at any depth is.

@@ -78,8 +78,12 @@ impl Default for Assembler {
 
 impl Assembler {
     pub fn id(&mut self) -> u32 {
-        self.last_id = self.last_id.max(GLSL) + 1;
+        self.last_id = self.next_id();
         self.last_id
+    }
+
+    fn next_id(&self) -> u32 {
+        self.last_id.max(GLSL) + 1
     }
 
     pub fn require(&mut self, capability: Capability) {
@@ -157,7 +161,7 @@ impl Assembler {
     /// Declares a type, or with a result type a constant, unless the same one is declared already.
     pub fn unique(&mut self, op: Op, ty: Option<u32>, operands: &[u32]) -> u32 {
         let key = (op, ty, SmallVec::from_slice(operands));
-        let new = self.last_id.max(GLSL) + 1;
+        let new = self.next_id();
         let id = *self.unique.entry(key).or_insert(new);
         if id == new {
             self.last_id = id;

@@ -10,7 +10,8 @@ use super::operators::by_kind;
 use super::{Writer, Written};
 
 impl Writer<'_> {
-    /// For those that are no [`plain_builtin`](Self::plain_builtin). Returns the id of the result, or zero if there is none.
+    /// For a call that is no [`plain_builtin`](Self::plain_builtin). Returns the id of the result,
+    /// or zero if there is none.
     pub(super) fn builtin(&mut self, call: &BuiltinCall, ty: Type) -> Written<u32> {
         let written = match call.function.family() {
             Family::Arithmetic

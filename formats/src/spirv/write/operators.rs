@@ -41,12 +41,10 @@ impl Writer<'_> {
             Op::Let => return Ok(ids[0]),
             Op::Construct | Op::Bitcast if first == ty => return Ok(ids[0]),
             Op::Convert => return Ok(self.convert(ids[0], first, ty.scalar().unwrap_or(scalar))),
-
             Op::Bitcast => Spv::Bitcast,
             Op::Unary(UnaryOp::Neg) => by_kind(scalar, Spv::FNegate, Spv::SNegate, Spv::SNegate),
             Op::Unary(UnaryOp::Not) if scalar == Scalar::Bool => Spv::LogicalNot,
             Op::Unary(UnaryOp::Not) => Spv::Not,
-            Op::Binary(operator) => return self.binary(inst, operator, ty),
             Op::Swizzle(lanes) => {
                 ids.push(ids[0]);
                 for &lane in lanes.as_slice() {
